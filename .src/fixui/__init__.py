@@ -1,0 +1,1 @@
+"""Make a web component match its Figma design, and prove it."""

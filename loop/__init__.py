@@ -1,0 +1,1 @@
+"""What decides: the orchestrator, the fixers, run records and the front doors."""

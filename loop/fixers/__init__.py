@@ -1,0 +1,1 @@
+"""The three ways to edit a component: draft, measured and Claude."""

@@ -1,0 +1,54 @@
+"""The one interface of the draft, measured and Claude fixers."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, Protocol
+
+from fixui.loop.budget import Budget
+from fixui.loop.job import Job
+from fixui.tools.browser.stage import Stage
+from fixui.tools.gate.verdict import Verdict
+from fixui.tools.workspace import Workspace
+
+
+@dataclass(frozen=True)
+class PastAttempt:
+    fixer: str
+    summary: str
+    diff: str
+    verdict: Verdict
+    kept: bool
+    broke: tuple[str, ...] = ()  # neighbours that it broke: the next edit should be local
+
+
+@dataclass(frozen=True)
+class Brief:
+    """All that a fixer gets for one attempt."""
+
+    job: Job  # its mounts point into the worktree
+    workspace: Workspace  # the only way to read and write the project's files
+    stage: Stage
+    verdicts: dict[str, Verdict]  # of the best attempt so far, by case; empty while the target doesn't exist
+    history: tuple[PastAttempt, ...]
+    budget: Budget
+    guard_output: str | None = None  # what the failing check command printed
+    polish: bool = False  # a new draft passes already: improve its code, not its look
+    mapped: dict[str, str] = field(default_factory=dict)  # Figma node or component id to "file#Export"
+
+
+@dataclass(frozen=True)
+class Edits:
+    """What a fixer did. With no files, it had nothing to offer, and `summary` says why."""
+
+    summary: str
+    files: tuple[Path, ...] = ()  # relative to the repository's root
+    notes: tuple[str, ...] = ()  # for the run's summary, such as the other users of a changed token
+    cost_usd: float = 0.0
+    tokens: dict[str, int] = field(default_factory=dict)
+    exchange: list[dict[str, Any]] = field(default_factory=list)  # with the model; no secrets, no picture data
+
+
+class Fixer(Protocol):
+    name: str
+
+    async def attempt(self, brief: Brief) -> Edits: ...

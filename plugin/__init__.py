@@ -1,0 +1,1 @@
+"""The Figma plugin, shipped as package data."""

@@ -1,0 +1,1 @@
+"""Every word that a model reads, as templates."""

@@ -1,0 +1,35 @@
+import os
+from pathlib import Path
+
+import pytest
+
+SHARED = Path(__file__).resolve().parents[2] / "shared"
+
+
+@pytest.fixture(scope="session")
+def shared():
+    """The folder of real Figma exports beside the checkout."""
+    if not (SHARED / "designs").is_dir():
+        missing = pytest.fail if os.environ.get("CI") else pytest.skip
+        missing("needs the real Figma exports in ../shared")
+    return SHARED
+
+
+@pytest.fixture(scope="session", autouse=True)
+def private_environment(tmp_path_factory):
+    """No test sees the developer's credentials, cache or bridge."""
+    with pytest.MonkeyPatch.context() as patch:
+        for name in [name for name in os.environ if name.startswith(("ANTHROPIC_", "FIGMA_", "FIXUI_"))]:
+            if name != "FIXUI_BROWSER":
+                patch.delenv(name)
+        patch.setenv("FIXUI_HOME", str(tmp_path_factory.mktemp("fixui-home")))
+        yield
+
+
+@pytest.fixture(scope="session")
+async def stage():
+    """One warm Chromium for the whole run."""
+    from fixui.tools.browser.stage import Stage
+
+    async with Stage() as opened:
+        yield opened

@@ -1,0 +1,1 @@
+"""What the loop uses. Nothing here imports from the loop."""

@@ -1,0 +1,1 @@
+"""One warm Chromium, and the ways to put a component in front of it."""

@@ -1,0 +1,13 @@
+"""The failures that are the user's to know about. Anything else is a bug and keeps its traceback."""
+
+
+class FixuiError(Exception):
+    """Wrong usage, input or set-up (exit 2). The message names the cause, and the cure where there is one."""
+
+
+class RenderError(FixuiError):
+    """The component doesn't compile, throws or is absent: a set-up error before any edit, a fail after one."""
+
+
+class UndeterminedError(Exception):
+    """Something prevents a fair judgement (exit 3), such as a page that never settles."""

@@ -1,0 +1,1 @@
+"""Reading designs: sources, the layer model, the digest and the index."""

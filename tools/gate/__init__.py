@@ -1,0 +1,1 @@
+"""The judge: pairs layers with what the browser painted, and checks each pair."""

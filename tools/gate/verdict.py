@@ -1,0 +1,65 @@
+"""What the gate says."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+from fixui.tools.browser.mount import ElementRef
+from fixui.tools.geometry import Box
+
+Outcome = Literal["pass", "fail", "undetermined"]
+
+
+@dataclass(frozen=True)
+class Place:
+    """One spot where a finding shows."""
+
+    node: str | None
+    element: ElementRef | None  # the element that has the value; for a gap or padding, the container
+    box: Box | None  # relative to the root's top left corner
+    between: tuple[ElementRef, ...] = ()  # for spacing: the element or elements that the distance is measured to
+
+
+@dataclass(frozen=True)
+class Finding:
+    check: str  # geometry, spacing, paint, type, text, pixels, accessibility, soundness, structure, rules, render, guard
+    node: str | None
+    layer: str
+    selector: str | None  # short and readable; `places` has the exact elements
+    property: str  # the CSS longhand that names the result, where there is one; "text" for wording
+    expected: str  # CSS-ready
+    actual: str
+    message: str = ""  # one sentence, where property and values don't say it all
+    source: str | None = None  # file:line
+    case: str | None = None
+    places: tuple[Place, ...] = ()  # the same slip in twenty list items is one finding with twenty places
+    token: str | None = None  # the Figma variable or style that the wanted value is bound to
+
+
+@dataclass(frozen=True)
+class Note:
+    kind: Literal["unchecked", "design", "accepted", "ignored", "info"]
+    message: str
+    node: str | None = None
+    case: str | None = None
+
+
+@dataclass(frozen=True)
+class Pictures:
+    """PNGs of the same rectangle, from which the labelled picture is drawn when someone wants it."""
+
+    expected: bytes | None
+    actual: bytes
+    box: Box  # what they cover, relative to the root's top left corner
+    scale: float
+
+
+@dataclass(frozen=True)
+class Verdict:
+    outcome: Outcome
+    findings: tuple[Finding, ...] = ()  # causes first
+    notes: tuple[Note, ...] = ()
+    reason: str | None = None  # why it is undetermined, with the cure
+    scores: dict[str, float] = field(default_factory=dict)
+    unpaired: int = 0  # layers with no partner, and painted things that the design lacks
+    deviation: float = 0.0  # summed before findings are folded; it falls as any one value comes closer
+    pictures: Pictures | None = None
