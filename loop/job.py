@@ -1,8 +1,9 @@
 """What the loop works on."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+from fixui.loop.config import Component
 from fixui.tools.browser.mount import Mount, State
 from fixui.tools.gate.reference import Reference
 
@@ -22,7 +23,7 @@ class Guards:
     """What an attempt must not break."""
 
     check_command: str | None = None
-    neighbours: tuple["Job", ...] = ()  # other components with a design, which may share code with this one
+    neighbours: tuple[Component, ...] = ()  # other listed components; their designs are read only if code is shared
 
 
 @dataclass(frozen=True)
@@ -32,3 +33,14 @@ class Job:
     cases: tuple[Case, ...]
     guards: Guards = field(default_factory=Guards)
     guidance: str | None = None  # the user's own words, for Claude
+    entry: Component | None = None  # what it was planned from
+    protected: tuple[Path, ...] = ()  # absolute, in the user's checkout: what it is judged by, such as snapshots
+    notes: tuple[str, ...] = ()  # from planning, such as how the target was found
+
+    def moved_to(self, root: Path) -> "Job":
+        """The same job on another copy of the project's folder."""
+        cases = (
+            replace(case, mount=replace(case.mount, root=root, checkout=case.mount.checkout or case.mount.root))
+            for case in self.cases
+        )
+        return replace(self, cases=tuple(cases))

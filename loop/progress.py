@@ -1,0 +1,21 @@
+"""How the loop tells a front door what it is doing."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Literal
+
+
+@dataclass(frozen=True)
+class Event:
+    component: str
+    kind: Literal["working", "result"]  # what has just begun, or what a step came to
+    message: str  # plain text, which may quote a design or a page: never treat it as markup
+    attempt: int = 0
+    cost_usd: float = 0.0  # of the whole run so far
+
+
+Progress = Callable[[Event], None]
+
+
+def quiet(event: Event) -> None:
+    """Progress for those who want none."""

@@ -1,0 +1,18 @@
+"""Writing files so that a crash or a full disk leaves the old content or the new, never a part."""
+
+import shutil
+import uuid
+from pathlib import Path
+
+
+def write_atomically(file: Path, data: bytes) -> None:
+    """Makes the folders above it, and keeps its mode. A hard link's other name keeps its content."""
+    file.parent.mkdir(parents=True, exist_ok=True)
+    draft = file.with_name(f".fixui-{uuid.uuid4().hex}")
+    try:
+        draft.write_bytes(data)
+        if file.exists():
+            shutil.copymode(file, draft)
+        draft.replace(file)
+    finally:
+        draft.unlink(missing_ok=True)
