@@ -70,12 +70,17 @@ def as_eight_bit_color(png: bytes, name: str) -> bytes:
     return converted.getvalue()
 
 
-def export_boxes(node: RestObject) -> list[Box]:
-    """The rectangles that an export of the node may cover, starting with Figma's default: all that is painted."""
+def export_boxes(node: RestObject, *, absolute: bool = False) -> list[Box]:
+    """The rectangles that an export of the node may cover, the likeliest first.
+
+    By default Figma exports all that is painted, shadows included. With `absolute` bounds, it exports the layout box.
+    """
     bounds = read_box(node.get("absoluteBoundingBox"))
-    painted = read_box(node.get("absoluteRenderBounds"))
-    boxes = [painted, bounds, painted and bounds and painted.union(bounds)]
-    return [box for box in dict.fromkeys(boxes) if box and box.width > 0 and box.height > 0]
+    if bounds is None:
+        return []
+    painted = read_box(node.get("absoluteRenderBounds")) or bounds
+    boxes = [bounds, painted] if absolute else [painted, bounds]
+    return [box for box in dict.fromkeys([*boxes, painted.union(bounds)]) if box.width > 0 and box.height > 0]
 
 
 def place(size: PixelSize, boxes: list[Box], scale: float | None = None) -> Placement | None:

@@ -1,7 +1,6 @@
 """Snapshot folders, format 1: reading them (zipped or not) and writing them."""
 
 import json
-import os
 import re
 import tempfile
 from dataclasses import asdict
@@ -11,6 +10,7 @@ from fixui.tools.errors import FixuiError
 from fixui.tools.figma.export import PixelSize, Placement, as_eight_bit_color, export_boxes, place, png_size
 from fixui.tools.figma.limits import MAX_SCALE, MIN_SCALE
 from fixui.tools.figma.replies import (
+    CONTAINERS,
     NodeEntry,
     check_tree,
     children,
@@ -27,7 +27,6 @@ from fixui.tools.geometry import Box
 FORMAT = 1
 EXPORT_FILE = "expected.png"
 MANIFEST_FILE = "snapshot.json"
-CONTAINERS = ("DOCUMENT", "CANVAS")
 SUFFIXES = {b"\x89PNG": ".png", b"\xff\xd8\xff": ".jpg", b"GIF8": ".gif", b"RIFF": ".webp"}
 
 
@@ -53,7 +52,7 @@ def read_snapshot(path: Path) -> Snapshot:
             components=entry.components | table(manifest, "components", label),
             component_sets=entry.component_sets | table(manifest, "componentSets", label),
             styles=entry.styles | table(manifest, "styles", label),
-            variables=table(manifest, "variables", label),
+            variables=_read_variables(table(manifest, "variables", label), label),
             source=_read_source(manifest.get("source")),
             folder=path.resolve(),
         )
@@ -77,6 +76,11 @@ def _read_manifest(files: SnapshotFiles) -> RestObject:
     if not isinstance(manifest.get("backdrop", ""), str):
         raise FixuiError(f'"backdrop" in {label} must be a colour, such as "#ffffff".')
     return manifest
+
+
+def _read_variables(variables: RestObject, label: str) -> RestObject:
+    """The whole reply of GET variables/local, or only its "meta"."""
+    return table(variables, "meta", label) or variables
 
 
 def _read_source(source: object) -> RestObject:
@@ -166,7 +170,7 @@ def write_snapshot(snapshot: Snapshot, path: Path) -> None:
         for name in stale:
             (path / name).unlink(missing_ok=True)
     except OSError as error:
-        raise FixuiError(f"Can't write the snapshot {path}: {os.strerror(error.errno or 0)}.") from error
+        raise FixuiError(f"Can't write the snapshot {path}: {error.strerror}.") from error
 
 
 def snapshot_contents(snapshot: Snapshot) -> dict[str, bytes]:
@@ -212,5 +216,4 @@ def _suffix(data: bytes) -> str:
 
 
 def _json_bytes(value: RestObject) -> bytes:
-    # A layer's name may hold half of an emoji, which UTF-8 can't. Its backslash escape is valid JSON.
-    return (json.dumps(value, indent=1, ensure_ascii=False) + "\n").encode(errors="backslashreplace")
+    return (json.dumps(value, indent=1, ensure_ascii=False) + "\n").encode()

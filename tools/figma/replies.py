@@ -1,7 +1,7 @@
 """Figma's REST replies: their envelopes, and the node trees inside."""
 
 import json
-import math
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
@@ -12,6 +12,8 @@ from fixui.tools.figma.snapshot import RestObject
 from fixui.tools.geometry import Box
 
 BOX_KEYS = ("x", "y", "width", "height")
+CONTAINERS = ("DOCUMENT", "CANVAS")
+HALF_EMOJI = re.compile(rb"(\\\\|\\ud[89ab]\w\w\\ud[c-f]\w\w)|\\ud[89a-f]\w\w", re.IGNORECASE)  # group 1: not a half
 
 
 @dataclass(frozen=True)
@@ -24,10 +26,22 @@ class NodeEntry:
     styles: RestObject = field(default_factory=dict)
 
 
+def as_utf8(data: bytes) -> bytes:
+    """JSON as Windows saves it (a BOM, UTF-16) in plain UTF-8.
+
+    Figma can cut a layer's name in the middle of an emoji. The half that is left can't be printed or stored.
+    """
+    encoding = json.detect_encoding(data)
+    if encoding != "utf-8":
+        data = data.decode(encoding).encode()
+    if b"\\ud" in data or b"\\uD" in data:
+        data = HALF_EMOJI.sub(lambda match: match[1] or rb"\ufffd", data)
+    return data
+
+
 def parse_object(data: bytes, name: str) -> RestObject:
-    """json.loads reads bytes in UTF-8 or UTF-16, with or without a BOM, which covers what Windows saves."""
     try:
-        parsed = json.loads(data, parse_constant=_refuse_constant)
+        parsed = json.loads(as_utf8(data), parse_constant=_refuse_constant)
     except json.JSONDecodeError as error:
         cut_short = error.pos >= len(error.doc.rstrip()) or error.msg.startswith("Unterminated")
         cause = "it ends early, so it is probably truncated" if cut_short else error.msg
@@ -109,7 +123,7 @@ def walk(root: RestObject, *, hidden: bool = True) -> Iterator[RestObject]:
 
 
 def is_number(value: object) -> bool:
-    return isinstance(value, int | float) and not isinstance(value, bool) and abs(value) < 1e12 and math.isfinite(value)
+    return isinstance(value, int | float) and not isinstance(value, bool) and abs(value) < 1e12
 
 
 def read_box(value: object) -> Box | None:

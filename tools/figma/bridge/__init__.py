@@ -1,0 +1,1 @@
+"""The local daemon that the Figma plugin connects to, and its client."""

@@ -1,0 +1,95 @@
+"""Snapshots kept between runs: one zip for each node, which is itself a valid NODE."""
+
+import hashlib
+import tempfile
+import time
+import zipfile
+from collections.abc import Collection
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from fixui.tools.errors import FixuiError
+from fixui.tools.figma.folder import read_snapshot, snapshot_contents
+from fixui.tools.figma.snapshot import Snapshot
+from fixui.tools.home import home_folder
+
+CURRENT = ".zip"
+OUTDATED = ".outdated"
+
+
+@dataclass(frozen=True)
+class Cached:
+    snapshot: Snapshot
+    saved_at: float
+    path: Path
+    stamp: str | None  # what /meta said of the file just before the design was read
+    complete: bool  # False if Figma failed before every export was in
+
+    @property
+    def age(self) -> str:
+        return describe_duration(time.time() - self.saved_at)
+
+    def with_note(self, note: str) -> Snapshot:
+        return replace(self.snapshot, notes=(*self.snapshot.notes, note))
+
+
+class SnapshotCache:
+    """The cached nodes of one file, or of one pinned version of it."""
+
+    def __init__(self, file: str, version: str | None = None) -> None:
+        # Keys differ by case alone, and folder names on macOS and Windows can't.
+        name = f"{file}-{hashlib.sha256(file.encode()).hexdigest()[:6]}" + (f"@{version}" if version else "")
+        self._folder = home_folder("designs") / name
+
+    def load(self, node: str) -> Cached | None:
+        path = self._path(node, CURRENT)
+        try:
+            saved_at, snapshot = path.stat().st_mtime, read_snapshot(path)
+        except (OSError, FixuiError):  # absent or damaged: either way it is read from Figma again
+            return None
+        source = dict(snapshot.source)
+        kept = source.pop("cache", {})
+        snapshot = replace(snapshot, source=source, notes=tuple(kept.get("notes", ())), folder=None)
+        return Cached(snapshot, saved_at, path, kept.get("stamp"), kept.get("complete", True))
+
+    def save(self, node: str, snapshot: Snapshot, stamp: str | None = None, *, complete: bool = True) -> None:
+        kept = {"stamp": stamp, "complete": complete, "notes": snapshot.notes}
+        contents = snapshot_contents(replace(snapshot, source=snapshot.source | {"cache": kept}))
+        try:
+            self._folder.mkdir(exist_ok=True)
+            with tempfile.TemporaryDirectory(dir=self._folder) as staging:
+                with zipfile.ZipFile(Path(staging, "new"), "w") as archive:
+                    for name, data in contents.items():
+                        archive.writestr(name, data)
+                Path(staging, "new").replace(self._path(node, CURRENT))
+        except OSError as error:
+            raise FixuiError(f"Can't save the design in {self._folder}: {error.strerror}.") from error
+        self._path(node, OUTDATED).unlink(missing_ok=True)
+
+    def mark_outdated(self, edited: Collection[str]) -> None:
+        """No run may be judged against these snapshots any more. The mark asks the bridge for new ones."""
+        for node in self._nodes(CURRENT):
+            if node in edited:
+                self._path(node, OUTDATED).touch()
+                self._path(node, CURRENT).unlink(missing_ok=True)
+
+    def outdated(self) -> list[str]:
+        return self._nodes(OUTDATED)
+
+    def forget(self, node: str) -> None:
+        for suffix in (CURRENT, OUTDATED):
+            self._path(node, suffix).unlink(missing_ok=True)
+
+    def _path(self, node: str, suffix: str) -> Path:
+        return self._folder / (node.replace(":", "-").replace(";", "_") + suffix)
+
+    def _nodes(self, suffix: str) -> list[str]:
+        return sorted(path.stem.replace("-", ":").replace("_", ";") for path in self._folder.glob("*" + suffix))
+
+
+def describe_duration(seconds: float) -> str:
+    for unit, length in (("day", 86400), ("hour", 3600), ("minute", 60)):
+        if seconds >= length:
+            amount = round(seconds / length, 1 if unit != "minute" else 0)
+            return f"{amount:g} {unit}{'' if amount == 1 else 's'}"
+    return f"{max(seconds, 0):.0f} seconds"

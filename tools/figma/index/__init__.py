@@ -1,0 +1,1 @@
+"""The searchable index of Figma files, in SQLite."""
