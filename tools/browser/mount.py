@@ -34,7 +34,9 @@ class Frame:
     # A width in pixels, "hug" for as wide as the content, or None to leave the page's layout as it is.
     cell_width: float | Literal["hug"] | None = None
     cell_height: float | None = None  # set where the design's height is fixed, for roots that fill their parent
+    # The colour put behind the root. Without one, a root in a cell is captured on transparency.
     backdrop: str | None = None
+    keep_page_background: bool = False  # for screens, whose fill the body may paint; implied where there is no cell
     bleed: float = 0.0  # room kept around the root, so that its shadows and outer strokes are not cut off
 
 
@@ -51,3 +53,18 @@ class ElementRef:
 
     path: str  # made by `__fixui.pathOf(element)`, read by `__fixui.find(path)`; it crosses open shadow roots
     pseudo: Literal["before", "after", "marker", "placeholder"] | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Location:
+    file: Path  # absolute
+    line: int  # from 1
+    column: int  # from 0, in UTF-16 units; at the "<" of the opening tag
+
+
+@dataclass(frozen=True, slots=True)
+class Origin:
+    """Where a framework made an element."""
+
+    location: Location | None  # the element's own tag, unless a library wrote it
+    owners: tuple[Location, ...] = ()  # where each component around it is used, innermost first

@@ -1,0 +1,85 @@
+"""Finding a browser, and keeping one running."""
+
+import asyncio
+import contextlib
+import os
+import shutil
+from pathlib import Path
+
+from playwright.async_api import Browser, Error, Playwright, async_playwright
+
+from fixui.tools.errors import FixuiError
+from fixui.tools.processes import child_environment
+
+INSTALL_HINT = "Install Chrome, Chromium or Edge, run `python -m fixui.tools.browser.install`, or set FIXUI_BROWSER."
+FLAGS = (
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+    "--disable-quic",
+    "--no-first-run",
+    # Unhinted grey text is the nearest to Figma's, and the same on every machine.
+    "--font-render-hinting=none",
+    "--disable-lcd-text",
+    "--host-resolver-rules=MAP *.fixui.localhost 127.0.0.1",
+)
+COMMANDS = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "microsoft-edge")
+APPLICATIONS = (
+    "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
+    "/Applications/Chromium.app/Contents/MacOS/Chromium",
+    "/Applications/Microsoft Edge.app/Contents/MacOS/Microsoft Edge",
+    r"%ProgramFiles%\Google\Chrome\Application\chrome.exe",
+    r"%LocalAppData%\Google\Chrome\Application\chrome.exe",
+    r"%ProgramFiles(x86)%\Microsoft\Edge\Application\msedge.exe",
+)
+
+
+def installed_browser() -> str | None:
+    """The user's own Chrome, Chromium or Edge."""
+    if chosen := os.environ.get("FIXUI_BROWSER"):
+        if found := shutil.which(chosen):
+            return found
+        raise FixuiError(f"FIXUI_BROWSER names {chosen}, which is not a program.")
+    candidates = (*COMMANDS, *map(os.path.expandvars, APPLICATIONS))
+    return next(filter(None, map(shutil.which, candidates)), None)
+
+
+class Chromium:
+    """Starts on first use, and again after a crash.
+
+    It is driven over a pipe and ends when that closes, so even a killed fixui leaves no browser behind.
+    """
+
+    def __init__(self) -> None:
+        self._playwright: Playwright | None = None
+        self._browser: Browser | None = None
+        self._lock = asyncio.Lock()
+
+    async def running(self) -> Browser:
+        async with self._lock:
+            if self._browser is None or not self._browser.is_connected():
+                self._browser = await self._launch()
+            return self._browser
+
+    async def _launch(self) -> Browser:
+        program = installed_browser()
+        self._playwright = self._playwright or await async_playwright().start()
+        if program is None and not Path(self._playwright.chromium.executable_path).exists():
+            raise FixuiError(f"No browser was found. {INSTALL_HINT}")
+        try:
+            return await self._playwright.chromium.launch(
+                executable_path=program, args=FLAGS, env=dict(child_environment()), handle_sigint=False
+            )
+        except Error as error:
+            cause = error.message.splitlines()[0]
+            raise FixuiError(f"{program or 'Chromium'} did not start ({cause}). {INSTALL_HINT}") from error
+
+    async def close(self) -> None:
+        async with self._lock:
+            browser, playwright = self._browser, self._playwright
+            self._browser = self._playwright = None
+            if browser:
+                with contextlib.suppress(Error):
+                    await browser.close()
+            if playwright:
+                await playwright.stop()

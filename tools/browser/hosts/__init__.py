@@ -1,0 +1,1 @@
+"""The servers that put a mount at an address."""

@@ -1,0 +1,123 @@
+"""Serving a project's pages and assets, and nothing else of it."""
+
+import contextlib
+import secrets
+import socketserver
+import threading
+from dataclasses import dataclass
+from http import HTTPStatus
+from http.server import BaseHTTPRequestHandler
+from pathlib import Path
+from urllib.parse import quote, unquote, urlsplit
+
+ASSET_TYPES = {
+    ".css": "text/css",
+    ".svg": "image/svg+xml",
+    ".jpg": "image/jpeg",
+    ".ico": "image/x-icon",
+    **{f".{name}": f"image/{name}" for name in ("png", "apng", "jpeg", "gif", "webp", "avif", "bmp")},
+    **{f".{name}": f"font/{name}" for name in ("woff", "woff2", "ttf", "otf")},
+    **{f".{name}": f"video/{name}" for name in ("mp4", "webm")},
+}
+PAGE_TYPES = {
+    **ASSET_TYPES,
+    ".html": "text/html",
+    ".htm": "text/html",
+    ".js": "text/javascript",
+    ".mjs": "text/javascript",
+    ".json": "application/json",
+    ".wasm": "application/wasm",
+}
+
+
+@dataclass(frozen=True)
+class Site:
+    """A folder, as one page sees it."""
+
+    root: Path
+    home: Path  # the page's own folder; "/styles.css" may mean any folder from there up to the root
+    assets_only: bool = False  # for a stylesheet that is lent to a page from elsewhere
+
+    def file(self, url_path: str) -> Path | None:
+        relative = unquote(url_path).lstrip("/")
+        if "\0" in relative:
+            return None
+        between = [folder for folder in (self.home, *self.home.parents) if folder.is_relative_to(self.root)]
+        for base in (self.root, *between, self.root / "public"):
+            with contextlib.suppress(OSError):
+                path = base / relative / "index.html" if (base / relative).is_dir() else base / relative
+                if path.is_file():
+                    return path.resolve() if self._may_serve(path) else None
+        return None
+
+    def _may_serve(self, path: Path) -> bool:
+        real = path.resolve()
+        if real.suffix.lower() not in (ASSET_TYPES if self.assets_only else PAGE_TYPES):
+            return False
+        # Installed packages are links to elsewhere, in a worktree and under pnpm.
+        packaged = "node_modules" in real.parts and "node_modules" in path.parts and ".." not in path.parts
+        if packaged:
+            return True
+        if not real.is_relative_to(self.root):
+            return False
+        inside = real.relative_to(self.root)
+        return not any(part.startswith(".") for part in inside.parts) or real.parent == self.home
+
+
+class FileServer(socketserver.ThreadingTCPServer):
+    """Listens on loopback. Each site has an unguessable host name, so no other page or user can read it."""
+
+    daemon_threads = True
+    request_queue_size = 128
+
+    def __init__(self) -> None:
+        super().__init__(("127.0.0.1", 0), _Handler)
+        self.sites: dict[str, Site] = {}
+        threading.Thread(target=self.serve_forever, args=[0.05], daemon=True).start()
+
+    def url_of(self, site: Site, file: Path) -> str:
+        host = next((host for host, known in self.sites.items() if known == site), None)
+        host = host or f"{secrets.token_hex(12)}.fixui.localhost:{self.server_address[1]}"
+        self.sites[host] = site
+        return f"http://{host}/{quote(file.relative_to(site.root).as_posix())}"
+
+    def file_of(self, url: str) -> Path | None:
+        parts = urlsplit(url)
+        site = self.sites.get(parts.netloc)
+        return site.file(parts.path) if site else None
+
+    def forget(self, root: Path) -> None:
+        self.sites = {host: site for host, site in self.sites.items() if not site.root.is_relative_to(root)}
+
+    def close(self) -> None:
+        self.shutdown()
+        self.server_close()
+
+
+class _Handler(BaseHTTPRequestHandler):
+    server: FileServer
+    protocol_version = "HTTP/1.1"
+    disable_nagle_algorithm = True
+
+    def handle(self) -> None:
+        with contextlib.suppress(OSError):  # the browser hangs up whenever it leaves a page
+            super().handle()
+
+    def do_GET(self) -> None:
+        host = self.headers.get("Host", "")
+        file = self.server.file_of(f"http://{host}{self.path}")
+        body = file.read_bytes() if file else b""
+        self.send_response(HTTPStatus.OK if file else HTTPStatus.NOT_FOUND)
+        if file:
+            kind = PAGE_TYPES[file.suffix.lower()]
+            undeclared = kind == "text/html" and b"charset" not in body[:1024].lower()
+            self.send_header("Content-Type", f"{kind}; charset=utf-8" if undeclared else kind)
+            if self.server.sites[host].assets_only:
+                self.send_header("Access-Control-Allow-Origin", "*")
+        self.send_header("Content-Length", str(len(body)))
+        self.send_header("Cache-Control", "no-store")
+        self.end_headers()
+        self.wfile.write(body)
+
+    def log_message(self, format: str, *args: object) -> None:
+        pass

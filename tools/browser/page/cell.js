@@ -1,0 +1,105 @@
+// The root's surroundings: its cell, its backdrop, and room for its shadows. The root itself is never styled.
+
+function force(element, styles) {
+  for (const [name, value] of Object.entries(styles)) element.style.setProperty(name, value, "important");
+}
+
+const px = (length) => `${length}px`;
+
+fixui.rootBox = () => {
+  const { x, y, width, height } = fixui.root.getBoundingClientRect();
+  return { x: x + scrollX, y: y + scrollY, width, height };
+};
+
+/** The parent serves as the cell: a wrapper would break child selectors and the framework's hold on the DOM. */
+const cellOf = (root) => [...ancestorsOf(root)].find((element) => getComputedStyle(element).display !== "contents");
+
+const neighboursOf = (root) => shownChildren(cellOf(root)).filter((child) => !child.contains(root));
+
+/** Gives the cell a width in pixels, or "hug". It may be called again, to see how the root flows. */
+fixui.setCell = (width, height = null) => {
+  const { root } = fixui;
+  const cell = cellOf(root);
+  if (!cell) return;
+  const wasInline = getComputedStyle(root).display === "inline";
+  force(cell, {
+    display: "flow-root",
+    "box-sizing": "content-box",
+    width: width === "hug" ? "max-content" : px(width),
+    "min-width": "0",
+    "max-width": "none",
+    flex: "none",
+    columns: "auto",
+  });
+  if (height !== null) force(cell, { height: px(height), "min-height": "0", "max-height": "none" });
+  // As an item of a flex or grid container it was a block, and has to stay one.
+  if (!wasInline && getComputedStyle(root).display === "inline") {
+    force(cell, { display: "flex", "flex-direction": "column", "align-items": width === "hug" ? "start" : "stretch" });
+  }
+  if (width === "hug") for (const neighbour of neighboursOf(root)) force(neighbour, { display: "none" });
+};
+
+/** Whether the page's own flex or grid layout already gives the root the wanted size, and may be what does so. */
+function isSizedByPage(width, height) {
+  const cell = cellOf(fixui.root);
+  if (!cell || !/flex|grid|table/.test(getComputedStyle(cell).display)) return false;
+  const box = fixui.rootBox();
+  return Math.abs(box.width - width) < 0.5 && (height === null || Math.abs(box.height - height) < 0.5);
+}
+
+/** Leaves the root as the only thing painted. What was behind it is kept in `fixui.pageBackground`. */
+function isolate({ backdrop, keepPageBackground, hideOthers }) {
+  const { root } = fixui;
+  const html = document.documentElement;
+  const ancestors = [...ancestorsOf(root)];
+  const colours = ancestors.map((element) => getComputedStyle(element).backgroundColor);
+  fixui.pageBackground = colours.find((colour) => colour !== "rgba(0, 0, 0, 0)") ?? null;
+  for (const ancestor of ancestors) {
+    force(ancestor, { overflow: "visible" });
+    if (!keepPageBackground) force(ancestor, { background: "none", "box-shadow": "none", "border-color": "#0000" });
+    for (const other of hideOthers ? ancestor.children : []) {
+      const related = other === root || ancestors.includes(other) || other.matches(`head, ${UNPAINTED}`);
+      if (!related) force(other, { opacity: "0", "pointer-events": "none" });
+    }
+  }
+  if (root === html) return;
+  // An image, even a clear one, keeps the body's background from spreading over the canvas.
+  if (!keepPageBackground) force(html, { background: `linear-gradient(#0000, #0000) ${backdrop ?? ""}` });
+  else if (backdrop && !fixui.pageBackground) force(html, { background: backdrop });
+}
+
+/** Moves the whole page, unchanged, so that the root starts on a whole pixel with `bleed` free on every side. */
+function makeRoom(bleed) {
+  const html = document.documentElement;
+  const before = fixui.rootBox();
+  const [dx, dy] = [before.x, before.y].map((start) => Math.ceil(Math.max(start, bleed)) - start);
+  if (dx || dy) {
+    const style = getComputedStyle(html);
+    const [left, right, top] = [style.marginLeft, style.marginRight, style.marginTop].map(parseFloat);
+    const margins = (x, y) => ({ "margin-left": px(left + x), "margin-right": px(right - x), "margin-top": px(top + y) });
+    force(html, margins(dx, dy));
+    const after = fixui.rootBox();
+    if (Math.min(after.x, after.y) < bleed - 1) {
+      // It is placed against the viewport, and only a transform takes such an element along.
+      force(html, { ...margins(0, 0), height: "100%", translate: `${px(Math.ceil(dx))} ${px(Math.ceil(dy))}` });
+    }
+  }
+}
+
+const extent = new CSSStyleSheet();
+
+/** Chromium paints nothing beyond the scrollable area, not even shadows, so it is stretched to this point. */
+fixui.reach = (x, y) => {
+  extent.replaceSync(`html::after { content: ""; position: absolute; left: 0; top: 0; visibility: hidden;
+    width: ${px(x)}; height: ${px(y)} }`);
+  adopt(document, extent);
+};
+
+fixui.frame = (frame) => {
+  const { cellWidth, cellHeight, backdrop, bleed } = frame;
+  if (cellWidth !== null && !isSizedByPage(cellWidth, cellHeight)) fixui.setCell(cellWidth, cellHeight);
+  if (cellWidth !== null || backdrop) isolate(frame);
+  if (cellWidth !== null || bleed) makeRoom(bleed);
+};
+
+fixui.scrollPosition = () => [scrollX, scrollY];

@@ -1,0 +1,96 @@
+// Naming elements, and finding the component's root. The files in this folder share one scope and `fixui`.
+
+const SHADOW = " >>> ";
+const UNPAINTED = "script, style, link, meta, template, noscript, title, base, next-route-announcer, nextjs-portal";
+const APP_MOUNT_POINTS = "#root, #app, #__next, #__nuxt, #svelte";
+
+const parentOf = (element) => element.parentElement ?? element.getRootNode().host ?? null;
+
+function* ancestorsOf(element) {
+  for (let at = parentOf(element); at; at = parentOf(at)) yield at;
+}
+
+/** The document and every open shadow root in it. */
+function* scopes(scope = document) {
+  yield scope;
+  for (const element of scope.querySelectorAll("*")) if (element.shadowRoot) yield* scopes(element.shadowRoot);
+}
+
+const queryAll = (selector) => [...scopes()].flatMap((scope) => [...scope.querySelectorAll(selector)]);
+
+/** A CSS selector of child positions, with " >>> " where it enters a shadow root. */
+fixui.pathOf = (element) => {
+  const steps = [];
+  let at = element;
+  for (; at && at !== document.body && at !== document.documentElement; at = at.parentElement) {
+    steps.unshift(`:nth-child(${Array.prototype.indexOf.call(at.parentNode.children, at) + 1})`);
+  }
+  if (!at) return fixui.pathOf(element.getRootNode().host) + SHADOW + [":host", ...steps].join(" > ");
+  return [at.localName, ...steps].join(" > ");
+};
+
+fixui.find = (path) =>
+  path
+    .split(SHADOW)
+    .reduce((host, selector, depth) => (depth ? host?.shadowRoot : document)?.querySelector(selector) ?? null, null);
+
+function shownChildren(parent) {
+  return [...parent.children].flatMap((child) => {
+    if (child.matches(UNPAINTED)) return [];
+    const { display } = getComputedStyle(child);
+    if (display === "contents" && !child.shadowRoot) return shownChildren(child);
+    return display === "none" ? [] : [child];
+  });
+}
+
+const hasOwnText = (element) => [...element.childNodes].some((node) => node.nodeType === 3 && node.data.trim());
+
+function hasArea(element) {
+  const { width, height } = element.getBoundingClientRect();
+  return width > 1 && height > 1;
+}
+
+/** Sprite sheets, focus guards and empty portals show nothing, so they don't count as content. */
+const showsSomething = (element) =>
+  hasArea(element) || (!(element instanceof SVGElement) && shownChildren(element).some(showsSomething));
+
+/** The only child of `parent`; `parent` itself where it has several; null where it is empty. */
+function contentOf(parent) {
+  const all = shownChildren(parent);
+  const children = all.some(showsSomething) ? all.filter(showsSomething) : all;
+  if (hasOwnText(parent) || children.length > 1) return parent;
+  return children[0] ?? null;
+}
+
+/** What a component put elsewhere in the body: the topmost layer, or the dialog in it. */
+function portalContent(mountPoint) {
+  let at = shownChildren(document.body).findLast((child) => !child.contains(mountPoint) && showsSomething(child));
+  if (!at) return null;
+  const dialog = at.querySelector("dialog[open], [role=dialog], [role=alertdialog]");
+  if (dialog && showsSomething(dialog)) return dialog;
+  while (!hasArea(at)) at = shownChildren(at).findLast(showsSomething);
+  return at;
+}
+
+function findRoot({ selector, mountPoint, kind }) {
+  if (selector) {
+    const matches = queryAll(selector);
+    return matches.find(showsSomething) ?? matches[0] ?? null;
+  }
+  if (mountPoint) {
+    const point = document.querySelector(mountPoint);
+    return point && (contentOf(point) ?? portalContent(point));
+  }
+  const content = document.body && contentOf(document.body);
+  return kind === "app" && content?.matches(APP_MOUNT_POINTS) ? contentOf(content) : content;
+}
+
+/** The element that gets a state's input: the one named, or the root's one control, or the root. */
+fixui.control = (selector) => {
+  const { root } = fixui;
+  if (selector) return root.matches(selector) ? root : (root.querySelector(selector) ?? queryAll(selector)[0] ?? null);
+  const CONTROLS = "a[href], button, input:not([type=hidden]), select, textarea, summary, [tabindex]";
+  const controls = [...scopes(root)].flatMap((scope) => [...scope.querySelectorAll(CONTROLS)]);
+  if (root.shadowRoot) controls.push(...root.shadowRoot.querySelectorAll(CONTROLS));
+  return !root.matches(CONTROLS) && controls.length === 1 ? controls[0] : root;
+};

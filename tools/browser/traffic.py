@@ -1,0 +1,57 @@
+"""What a page requests and throws."""
+
+from typing import Any
+
+from playwright.async_api import CDPSession
+
+PAINTED = {"Stylesheet", "Image", "Font", "Script"}
+DATA = {"Fetch", "XHR"}
+
+
+class Traffic:
+    def __init__(self, cdp: CDPSession) -> None:
+        self.requested: set[str] = set()
+        self.failed: dict[str, str] = {}  # address to kind: Stylesheet, Font, Image, Script...
+        self.errors: list[str] = []  # uncaught exceptions, each with its stack
+        self.activity = 0  # rises whenever something that is painted starts or ends loading
+        self._open: dict[str, tuple[str, str]] = {}
+        cdp.on("Network.requestWillBeSent", self._on_request)
+        cdp.on("Network.responseReceived", self._on_response)
+        cdp.on("Network.loadingFinished", self._on_end)
+        cdp.on("Network.loadingFailed", self._on_failure)
+        cdp.on("Page.frameNavigated", self._on_navigation)
+
+    @property
+    def loading(self) -> list[str]:
+        return [url for url, kind in self._open.values() if kind in PAINTED]
+
+    @property
+    def fetching(self) -> bool:
+        return any(kind in DATA for _, kind in self._open.values())
+
+    def _on_request(self, event: dict[str, Any]) -> None:
+        url, kind = event["request"]["url"], event.get("type", "Other")
+        # A worker's script has no loader, and its end is reported to the worker alone.
+        if url.startswith("http") and event["loaderId"]:
+            self.requested.add(url)
+            self._open[event["requestId"]] = (url, kind)
+            self.activity += kind in PAINTED
+
+    def _on_response(self, event: dict[str, Any]) -> None:
+        if event["response"]["status"] >= 400 and event["type"] != "Other":
+            self.failed[event["response"]["url"]] = event["type"]
+
+    def _on_end(self, event: dict[str, Any]) -> None:
+        if request := self._open.pop(event["requestId"], None):
+            self.activity += request[1] in PAINTED
+
+    def _on_failure(self, event: dict[str, Any]) -> None:
+        if (request := self._open.get(event["requestId"])) and not event.get("canceled"):
+            self.failed[request[0]] = request[1]
+        self._on_end(event)
+
+    def _on_navigation(self, event: dict[str, Any]) -> None:
+        if "parentId" not in event["frame"]:
+            self._open.clear()
+            self.failed.clear()
+            self.errors.clear()
