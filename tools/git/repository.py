@@ -57,6 +57,7 @@ class GitError(FixuiError):
 @dataclass(frozen=True)
 class Repository:
     root: Path  # the top of one working tree: the user's checkout, or a worktree of ours
+    settings: tuple[str, ...] = ()  # more of git's `-c` options
 
     @classmethod
     def find(cls, folder: Path) -> Repository:
@@ -76,7 +77,7 @@ class Repository:
         self, *arguments: str | Path, feed: bytes = b"", env: Mapping[str, str] | None = None, hooks: bool = False
     ) -> bytes:
         """Runs git here, and returns all its output. The repository's hooks run only when asked for."""
-        settings = _SETTINGS if hooks else (*_SETTINGS, f"core.hooksPath={os.devnull}")
+        settings = (*_SETTINGS, *self.settings, *(() if hooks else [f"core.hooksPath={os.devnull}"]))
         command = ["git", *(part for setting in settings for part in ("-c", setting)), *map(str, arguments)]
         status, output, complaint = _execute(command, self.root, feed, {**_environment(hooks), **(env or {})})
         if status:

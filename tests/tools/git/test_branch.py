@@ -1,0 +1,315 @@
+import shutil
+from contextlib import contextmanager
+from pathlib import Path
+
+import pytest
+
+from fixui.tools.errors import FixuiError
+from fixui.tools.git.branch import Branch, create_branch
+from fixui.tools.git.repository import Repository
+from fixui.tools.git.worktree import open_worktree, scratch_worktree
+from tests.support.repos import checkout_state, commit_all, git, make_repo, subjects, worktrees, write_files
+
+USER_WORK = "Your uncommitted work, as fixui found it"
+
+
+@contextmanager
+def working_on(folder, run_id="run-1"):
+    """Yields the worktree's root and a branch, and proves afterwards that the checkout was left alone."""
+    before, trees = checkout_state(folder), worktrees(folder)
+    checkout = Repository.find(folder)
+    with open_worktree(checkout, checkout.commit_of("HEAD")) as worktree:
+        yield worktree.root, Branch(worktree, "card", run_id)
+    assert checkout_state(folder) == before
+    assert worktrees(folder) == trees
+    assert not worktree.root.parent.exists()
+
+
+def attempt(root, branch, files, loaded=()):
+    write_files(root, files)
+    branch.need(map(Path, [*files, *loaded]))
+    renamed = branch.commit_user_work()
+    branch.commit(map(Path, files), "Attempt")
+    branch.publish()
+    return renamed
+
+
+def changed(repo, commit):
+    return git(repo, "show", "--format=", "--name-status", commit).splitlines()
+
+
+def test_an_attempt_is_one_commit_on_a_new_branch(repo):
+    with working_on(repo) as (root, branch):
+        assert not root.is_relative_to(repo)
+        attempt(root, branch, {"a.css": "fixed\n"}, loaded=["index.html"])
+    assert branch.name == "fixui/card"
+    assert subjects(repo, "main..fixui/card") == ["Attempt"]
+    assert git(repo, "show", "fixui/card:a.css") == "fixed"
+
+
+def test_no_attempt_makes_no_branch(repo):
+    with working_on(repo):
+        pass
+    assert git(repo, "branch", "--list", "fixui*") == ""
+
+
+def test_only_needed_uncommitted_work_is_committed_and_never_with_an_attempt(repo):
+    write_files(repo, {"a.css": "staged\n"})
+    git(repo, "add", "a.css")
+    write_files(repo, {"a.css": "mine\n", "new.css": "new\n", "notes.txt": "private\n", "todo.txt": "x", ".env": "A=1"})
+    with working_on(repo) as (root, branch):
+        assert (root / "notes.txt").read_text() == "private\n"
+        attempt(root, branch, {"a.css": "mine\nfixed\n"}, loaded=["index.html", "new.css", ".env"])
+    assert subjects(repo, "main..fixui/card") == [USER_WORK, "Attempt"]
+    assert changed(repo, "fixui/card^") == ["M\ta.css", "A\tnew.css"]
+    assert git(repo, "show", "fixui/card^:a.css") == "mine"
+    assert changed(repo, "fixui/card") == ["M\ta.css"]
+
+
+def test_work_needed_by_a_later_attempt_joins_the_first_commit(repo):
+    write_files(repo, {"notes.txt": "mine\n"})
+    with working_on(repo) as (root, branch):
+        attempt(root, branch, {"a.css": "fixed\n"})
+        first = branch.tip
+        renamed = attempt(root, branch, {"notes.txt": "mine\nfixed\n"})
+    assert subjects(repo, "main..fixui/card") == [USER_WORK, "Attempt", "Attempt"]
+    assert renamed == {first: git(repo, "rev-parse", "fixui/card^")}
+    assert [changed(repo, f"fixui/card~{n}") for n in (2, 1, 0)] == [["M\tnotes.txt"], ["M\ta.css"], ["M\tnotes.txt"]]
+
+
+def test_what_the_user_types_during_the_run_stays_out(repo):
+    write_files(repo, {"a.css": "mine\n"})
+    checkout = Repository.find(repo)
+    with open_worktree(checkout, checkout.commit_of("HEAD")) as worktree:
+        write_files(repo, {"a.css": "mine\nlater\n"})
+        attempt(worktree.root, Branch(worktree, "card", "run"), {"a.css": "fixed\n"})
+    assert git(repo, "show", "fixui/card^:a.css") == "mine"
+
+
+def test_a_deleted_file_goes_with_the_one_that_replaced_it(repo):
+    write_files(repo, {"Card.js": "old"})
+    commit_all(repo)
+    (repo / "Card.js").rename(repo / "Card.tsx")
+    (repo / "notes.txt").unlink()
+    with working_on(repo) as (root, branch):
+        assert not (root / "notes.txt").exists()
+        attempt(root, branch, {"a.css": "fixed\n"}, loaded=["Card.tsx"])
+    assert changed(repo, "fixui/card^") == ["R100\tCard.js\tCard.tsx"]
+
+
+@pytest.mark.parametrize("flag", ["--assume-unchanged", "--skip-worktree"])
+def test_edits_hidden_from_git_are_still_the_users(repo, flag):
+    git(repo, "update-index", flag, "a.css")
+    write_files(repo, {"a.css": "hidden\n"})
+    with working_on(repo) as (root, branch):
+        attempt(root, branch, {"a.css": "hidden\nfixed\n"})
+    assert git(repo, "show", "fixui/card^:a.css") == "hidden"
+
+
+def test_a_revert_restores_the_tree(repo):
+    with working_on(repo) as (root, branch):
+        attempt(root, branch, {"a.css": "worse\n", "new.css": "x"})
+        branch.revert_last("Revert")
+        branch.publish()
+    assert subjects(repo, "main..fixui/card") == ["Attempt", "Revert"]
+    assert git(repo, "diff", "main", "fixui/card") == ""
+
+
+def test_no_commit_and_no_identity(tmp_path):
+    repo = make_repo(tmp_path / "new", {"index.html": "x", "a.css": "a", "other.txt": "o"}, commit=False)
+    git(repo, "config", "--remove-section", "user")
+    git(repo, "config", "user.useConfigOnly", "true")
+    git(repo, "add", "a.css")
+    with working_on(repo) as (root, branch):
+        attempt(root, branch, {"a.css": "b"}, loaded=["index.html"])
+    assert subjects(repo, "fixui/card") == [USER_WORK, "Attempt"]
+    assert git(repo, "ls-tree", "--name-only", "fixui/card").split() == ["a.css", "index.html"]
+    assert git(repo, "log", "-1", "--format=%an", "fixui/card") == "fixui"
+
+
+def test_a_detached_head_a_stash_and_a_locked_index(repo):
+    write_files(repo, {"notes.txt": "stashed"})
+    git(repo, "stash", "-q")
+    git(repo, "checkout", "-q", "--detach")
+    (repo / ".git/index.lock").touch()
+    with working_on(repo) as (root, branch):
+        attempt(root, branch, {"a.css": "fixed\n"})
+    assert subjects(repo, "HEAD..fixui/card") == ["Attempt"]
+    assert (repo / ".git/index.lock").exists()
+
+
+def test_hooks_and_signing_are_not_run(repo, tmp_path):
+    for hook in ("pre-commit", "post-commit", "post-checkout", "reference-transaction", "post-index-change"):
+        write_files(repo / ".git/hooks", {hook: f"#!/bin/sh\ntouch '{tmp_path}/ran'\nexit 1\n"})
+        (repo / ".git/hooks" / hook).chmod(0o755)
+    git(repo, "config", "commit.gpgSign", "true")
+    git(repo, "config", "gpg.program", "false")
+    with working_on(repo) as (root, branch):
+        attempt(root, branch, {"a.css": "fixed\n"})
+    assert not (tmp_path / "ran").exists()
+
+
+def test_variables_that_a_hook_exports_are_not_followed(repo, monkeypatch):
+    monkeypatch.setenv("GIT_DIR", str(repo / ".git"))
+    monkeypatch.setenv("GIT_INDEX_FILE", str(repo / ".git/index"))
+    monkeypatch.setenv("GIT_WORK_TREE", str(repo))
+    write_files(repo, {"notes.txt": "staged"})
+    git(repo, "add", "notes.txt")
+    with working_on(repo) as (root, branch):
+        attempt(root, branch, {"a.css": "fixed\n"})
+    assert changed(repo, "fixui/card") == ["M\ta.css"]
+
+
+@pytest.mark.parametrize("stored", [b"\n", b"\r\n"])
+def test_autocrlf_changes_one_line_only(tmp_path, stored):
+    repo = make_repo(tmp_path / "windows", {"a.css": b"one\ntwo\n".replace(b"\n", stored)})
+    git(repo, "config", "core.autocrlf", "true")
+    write_files(repo, {"a.css": b"one\r\ntwo\r\n"})
+    with working_on(repo) as (root, branch):
+        attempt(root, branch, {"a.css": b"one\r\n2\r\n"})
+    assert subjects(repo, "main..fixui/card") == ["Attempt"]
+    assert git(repo, "diff", "--numstat", "main", "fixui/card") == "1\t1\ta.css"
+
+
+def test_filtered_files_are_seen_as_the_user_sees_them_and_stored_as_git_would(repo):
+    git(repo, "config", "filter.vault.clean", "tr a-z n-za-m")
+    git(repo, "config", "filter.vault.smudge", "false")  # as LFS with no network, or a key that isn't at hand
+    git(repo, "config", "filter.vault.required", "true")
+    write_files(repo, {".gitattributes": "*.svg filter=vault\n", "logo.svg": "abc"})
+    commit_all(repo)
+    write_files(repo, {"new.svg": "abc"})
+    with working_on(repo) as (root, branch):
+        assert (root / "logo.svg").read_text() == "abc"
+        attempt(root, branch, {"logo.svg": "abcd"}, loaded=["new.svg"])
+    assert [git(repo, "cat-file", "blob", f"fixui/card:{name}.svg") for name in ("new", "logo")] == ["nop", "nopq"]
+
+
+def test_a_sparse_checkout_loses_nothing_outside_it(repo):
+    write_files(repo, {"web/a.css": "a", "server/main.py": "m"})
+    commit_all(repo)
+    git(repo, "sparse-checkout", "set", "--sparse-index", "web")
+    with working_on(repo) as (root, branch):
+        assert not (root / "server").exists()
+        attempt(root, branch, {"web/a.css": "b"})
+    assert git(repo, "diff", "--name-status", "main", "fixui/card") == "M\tweb/a.css"
+
+
+def test_submodules_are_rendered_from_and_stay_pinned(repo, tmp_path):
+    tokens = make_repo(tmp_path / "tokens", {"tokens.css": "t"})
+    git(repo, "-c", "protocol.file.allow=always", "submodule", "add", "-q", tokens, "vendor")
+    commit_all(repo)
+    write_files(repo, {"vendor/tokens.css": "edited"})
+    with working_on(repo) as (root, branch):
+        assert (root / "vendor/tokens.css").read_text() == "edited"
+        attempt(root, branch, {"a.css": "fixed\n"}, loaded=["vendor/tokens.css"])
+    assert git(repo, "diff", "--name-only", "main", "fixui/card") == "a.css"
+
+
+def test_from_a_linked_worktree_beside_one_on_a_missing_drive(repo, tmp_path):
+    git(repo, "worktree", "add", "-q", "-b", "feature", tmp_path / "feature")
+    git(repo, "worktree", "add", "-q", "-b", "away", tmp_path / "away")
+    shutil.rmtree(tmp_path / "away")
+    write_files(tmp_path / "feature", {"a.css": "feature\n"})
+    commit_all(tmp_path / "feature")
+    with working_on(tmp_path / "feature") as (root, branch):
+        attempt(root, branch, {"a.css": "fixed\n"})
+    assert subjects(repo, "feature..fixui/card") == ["Attempt"]
+
+
+def test_symlinks_never_lead_back_to_the_checkout(repo, tmp_path):
+    write_files(tmp_path, {"outside/font.css": "font"})
+    write_files(repo, {"theme/t.css": "t"})
+    commit_all(repo)
+    (repo / "absolute.css").symlink_to(repo / "a.css")
+    (repo / "fonts").symlink_to("../outside")
+    (repo / "current").symlink_to("theme")
+    with working_on(repo) as (root, branch):
+        assert (root / "absolute.css").resolve() == root / "a.css"
+        assert (root / "fonts/font.css").read_text() == "font"
+        attempt(root, branch, {"theme/t.css": "fixed"})
+    assert changed(repo, "fixui/card^") == ["A\tcurrent"]
+
+
+def test_small_ignored_output_is_there_but_never_committed(repo):
+    write_files(repo, {".gitignore": "dist/\n*.gen.css\nnode_modules\n"})
+    commit_all(repo)
+    write_files(repo, {"dist/t.css": "t", "only/x.gen.css": "g", "node_modules/p/i.js": "p"})
+    write_files(repo, {"runs/1/.gitignore": "*\n", "runs/1/run.json": "{}", "runs/1/pictures/a.png": "p"})
+    checkout = Repository.find(repo)
+    with open_worktree(checkout, checkout.commit_of("HEAD")) as worktree:
+        copied = {name for name in ("dist", "only", "node_modules", "runs") if (worktree.root / name).exists()}
+        attempt(worktree.root, Branch(worktree, "card", "run"), {"a.css": "fixed\n"}, loaded=["dist/t.css"])
+    assert copied == {"dist", "only"}
+    assert {Path("dist"), Path("only/x.gen.css")} <= set(worktree.mirror.ignored)
+    assert subjects(repo, "main..fixui/card") == ["Attempt"]
+
+
+def test_a_home_inside_the_checkout_is_not_copied_into_itself(repo, monkeypatch):
+    monkeypatch.setenv("FIXUI_HOME", str(repo / "cache"))
+    checkout = Repository.find(repo)
+    with open_worktree(checkout, checkout.commit_of("HEAD")) as worktree:
+        assert not (worktree.root / "cache").exists()
+
+
+def test_names_are_numbered_when_taken(repo):
+    checkout, head = Repository.find(repo), git(repo, "rev-parse", "HEAD")
+    git(repo, "branch", "fixui/card")
+    git(repo, "branch", "fixui/card-2/mine")
+    git(repo, "update-ref", "refs/remotes/origin/fixui/card-3", head)
+    assert create_branch(checkout, "card", head) == "fixui/card-4"
+
+
+def test_a_branch_named_fixui_is_no_obstacle(repo):
+    git(repo, "branch", "fixui")
+    assert create_branch(Repository.find(repo), "card", git(repo, "rev-parse", "HEAD")) == "fixui-card"
+
+
+def test_a_branch_that_the_user_checks_out_is_never_moved(repo):
+    checkout = Repository.find(repo)
+    with open_worktree(checkout, checkout.commit_of("HEAD")) as worktree:
+        branch = Branch(worktree, "card", "run")
+        attempt(worktree.root, branch, {"a.css": "first\n"})
+        git(repo, "checkout", "-q", "fixui/card")
+        before = checkout_state(repo)
+        attempt(worktree.root, branch, {"a.css": "second\n"})
+    assert checkout_state(repo) == before
+    assert branch.name == "fixui/card-2"
+
+
+def test_resuming_drops_the_commit_that_the_record_missed(repo):
+    write_files(repo, {"notes.txt": "mine\n"})
+    with working_on(repo) as (root, branch):
+        attempt(root, branch, {"a.css": "recorded\n", "new/b.css": "b"}, loaded=["notes.txt"])
+        start, tip = branch.start, branch.tip
+        attempt(root, branch, {"a.css": "lost\n"})
+    with working_on(repo) as (root, branch):
+        branch.resume("fixui/card", start, tip)
+        assert [(root / name).read_text() for name in ("a.css", "new/b.css")] == ["recorded\n", "b"]
+        attempt(root, branch, {"index.html": "x"}, loaded=["notes.txt", "a.css"])
+    assert branch.name == "fixui/card"
+    assert git(repo, "rev-parse", "fixui/card^") == tip
+
+
+def test_resuming_keeps_commits_that_the_user_added(repo):
+    with working_on(repo) as (root, branch):
+        attempt(root, branch, {"a.css": "recorded\n"})
+    git(repo, "checkout", "-q", "fixui/card")
+    theirs = commit_all(repo, "Mine")
+    git(repo, "checkout", "-q", "main")
+    with working_on(repo) as (root, resumed):
+        resumed.resume("fixui/card", branch.start, branch.tip)
+    assert git(repo, "rev-parse", "fixui/card") == theirs
+    assert resumed.name == "fixui/card-2"
+
+
+def test_a_scratch_worktree_is_a_plain_checkout(repo):
+    write_files(repo, {"a.css": "mine"})
+    with scratch_worktree(Repository.find(repo), git(repo, "rev-parse", "HEAD")) as tree:
+        assert (tree.root / "a.css").read_text().startswith("one")
+        assert tree.git("status", "--porcelain") == ""
+    assert len(worktrees(repo)) == 1
+
+
+def test_outside_a_repository_the_cure_is_named(tmp_path):
+    with pytest.raises(FixuiError, match="git init"):
+        Repository.find(tmp_path)

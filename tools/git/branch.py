@@ -1,0 +1,209 @@
+"""A run's commits. They are made with a private index, and only `publish` shows them to the user."""
+
+from __future__ import annotations
+
+import itertools
+import os
+import tempfile
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
+from functools import cached_property
+from pathlib import Path
+
+from fixui.tools.git.repository import GitError, Repository, nul_separated
+from fixui.tools.git.worktree import Worktree
+from fixui.tools.protection import is_secret
+
+RUN_TRAILER = "Fixui-Run"
+USER_WORK_MESSAGE = """\
+Your uncommitted work, as fixui found it
+
+These files had changes that weren't committed, and the render loaded them or
+fixui edited them. Nothing in this commit is fixui's own.
+"""
+
+
+class Branch:
+    """base <- start <- attempts and reverts <- tip, where `start` holds the user's uncommitted work, or is `base`."""
+
+    def __init__(self, worktree: Worktree, wanted_name: str, run_id: str) -> None:
+        self.name: str | None = None  # until something is published
+        self.start = self.tip = worktree.base
+        self._worktree = worktree
+        self._git = worktree.checkout
+        self._wanted_name = wanted_name
+        self._run_id = run_id
+        self._published: str | None = None
+        self._needed: set[Path] = set()
+        self._settled: set[Path] = set()  # the commits already hold what they should of these
+
+    def resume(self, name: str | None, start: str | None, tip: str | None) -> None:
+        """Goes on from a record. Commits of this run that the record doesn't know are dropped."""
+        for known, commit in self._branches_of_this_run():
+            if name in (None, known):
+                self.name, self._published = known, commit
+        if not (start and tip):
+            return
+        if not self._git.commit_of(tip):
+            raise GitError(f"The commits of run {self._run_id} are no longer in the repository.")
+        self.start, self.tip = start, tip
+        base = self._worktree.base
+        touched = self._git.entries(
+            "log", "--format=", "--name-only", "--no-renames", f"{base}..{tip}" if base else tip
+        )
+        self._settled = set(map(Path, touched))
+        self._lay_out(self._settled)
+        self.publish()
+
+    def need(self, paths: Iterable[Path]) -> None:
+        """Notes files that the tip can't do without. The user's uncommitted work on them will be committed."""
+        self._needed.update(paths)
+
+    def commit_user_work(self) -> dict[str, str]:
+        """Puts what is needed into the first commit. Returns the new hash of each commit that this rewrote."""
+        paths = {path for path in self._user_work() - self._settled if not is_secret(path)}
+        if self.start and not paths:
+            return {}
+        old_start, old_tree = self.start, self._tree_of(self.start)
+        tree = self._tree_with(self.start, paths, self._worktree.originals)
+        self._settled |= paths
+        if old_start and tree == old_tree:
+            return {}
+        self.start = self._git.make_commit(tree, self._worktree.base, self._signed(USER_WORK_MESSAGE))
+        later = self._git.git("rev-list", "--reverse", f"{old_start}..{self.tip}").split() if old_start else []
+        self.tip = self.start
+        return {commit: self._replay(commit, old_tree, tree) for commit in later}
+
+    def commit(self, paths: Iterable[Path], message: str) -> str:
+        """Commits these files of the worktree. Call `need` on them and `commit_user_work` first."""
+        tree = self._tree_with(self.tip, paths, self._worktree.root)
+        self.tip = self._git.make_commit(tree, self.tip, self._signed(message))
+        return self.tip
+
+    def revert_last(self, message: str) -> None:
+        """The commit alone: the worktree's files are the caller's to restore."""
+        self.tip = self._git.make_commit(self._tree_of(f"{self.tip}^"), self.tip, self._signed(message))
+
+    def publish(self) -> None:
+        """Points the branch at the tip. If the user has taken the branch over meanwhile, a new one is made."""
+        if not self.tip or self.tip == self._published:
+            return
+        ref = f"refs/heads/{self.name}"
+        if self.name and self._published and f"branch {ref}" not in self._worktree_list():
+            with suppress(GitError):  # moved, deleted or locked
+                self._git.git("update-ref", "-m", "fixui", ref, self.tip, self._published, env=self._git.identity)
+                self._published = self.tip
+                return
+        self.name, self._published = create_branch(self._git, self._wanted_name, self.tip), self.tip
+
+    def _user_work(self) -> set[Path]:
+        """The needed part of the uncommitted work, with the symlinks that lead to it and the files that it replaces."""
+        originals, root = self._worktree.originals, self._worktree.root
+        reached = {folder for path in self._needed for folder in (path, *path.parents)}
+        stems = {path.with_suffix("") for path in self._needed if path.name} | {
+            path.parent for path in self._needed if path.stem == "index"
+        }
+        work = set()
+        for path in self._worktree.mirror.uncommitted:
+            if (originals / path).is_symlink():
+                wanted = path in reached or self._worktree.relative(Path(os.path.realpath(root / path))) in reached
+            elif (originals / path).exists():
+                wanted = path in self._needed
+            else:  # deleted: left in place, Card.js would be imported instead of the Card.tsx that replaced it
+                wanted = path in self._needed or self._is_replaced(path, stems)
+            if wanted:
+                work.add(path)
+        return work
+
+    def _is_replaced(self, deleted: Path, stems: set[Path]) -> bool:
+        return deleted.suffix in (".js", ".jsx", ".mjs", ".ts", ".tsx", ".vue", ".svelte", ".scss", ".sass") and (
+            deleted.with_suffix("") in stems
+        )
+
+    def _replay(self, commit: str, old_tree: str, new_tree: str) -> str:
+        """The same commit on the new tip. It never touched the files that the first commit has gained."""
+        changes = self._git.entries("diff-tree", "-r", "--no-renames", "--raw", old_tree, new_tree)
+        rows = (
+            f"{details.split()[1]} {details.split()[3]}\t{path}\0"
+            for details, path in zip(changes[::2], changes[1::2], strict=True)
+        )
+        with self._index(commit, self._worktree.root) as (repository, env):
+            repository.run("update-index", "-z", "--index-info", feed=os.fsencode("".join(rows)), env=env)
+            tree = repository.git("write-tree", "--missing-ok", env=env)
+        message = self._git.git("cat-file", "commit", commit).split("\n\n", 1)[1]
+        self.tip = self._git.make_commit(tree, self.tip, message + "\n")
+        return self.tip
+
+    def _tree_with(self, commit: str | None, paths: Iterable[Path], folder: Path) -> str:
+        """Staged as `git add` would: through the user's filters and line-ending rules."""
+        with self._index(commit, folder) as (repository, env):
+            feed = nul_separated(sorted(paths))
+            repository.run("update-index", "--add", "--remove", "--replace", "-z", "--stdin", feed=feed, env=env)
+            return repository.git("write-tree", "--missing-ok", env=env)
+
+    def _lay_out(self, paths: set[Path]) -> None:
+        root = self._worktree.root
+        with self._index(self.tip, root) as (repository, env):
+            present = paths & {Path(os.fsdecode(n)) for n in repository.run("ls-files", "-z", env=env).split(b"\0")}
+            repository.run("checkout-index", "--force", "-z", "--stdin", feed=nul_separated(present), env=env)
+        for path in paths - present:
+            if (root / path).parent.resolve().is_relative_to(root) and not (root / path).is_dir():
+                (root / path).unlink(missing_ok=True)
+
+    @contextmanager
+    def _index(self, commit: str | None, folder: Path) -> Iterator[tuple[Repository, dict[str, str]]]:
+        """A private index over `folder`. GIT_DIR is the user's, since filters keep their keys and objects there."""
+        with tempfile.TemporaryDirectory(dir=self._worktree.root.parent) as scratch:
+            env = {"GIT_DIR": self._git_folder, "GIT_WORK_TREE": str(folder), "GIT_INDEX_FILE": f"{scratch}/index"}
+            repository = Repository(folder, settings=("core.sparseCheckout=false", "index.sparse=false"))
+            repository.run("read-tree", commit or "--empty", env=env)
+            yield repository, env
+
+    @cached_property
+    def _git_folder(self) -> str:
+        return self._git.git("rev-parse", "--absolute-git-dir")
+
+    def _tree_of(self, commit: str | None) -> str:
+        return self._git.git("rev-parse", f"{commit}^{{tree}}") if commit else self._git.git("mktree")
+
+    def _worktree_list(self) -> list[str]:
+        return self._git.git("worktree", "list", "--porcelain").splitlines()
+
+    def _signed(self, message: str) -> str:
+        return f"{message.rstrip()}\n\n{RUN_TRAILER}: {self._run_id}\n"
+
+    def _branches_of_this_run(self) -> Iterator[tuple[str, str]]:
+        form = "--format=%(refname:lstrip=2) %(objectname) %(contents:trailers:unfold)%00"
+        for row in self._git.git("for-each-ref", form, "refs/heads/fixui/", "refs/heads/fixui-*").split("\0"):
+            if f"{RUN_TRAILER}: {self._run_id}\n" in row:
+                name, commit, *_ = row.split()
+                yield name, commit
+
+
+def create_branch(repository: Repository, name: str, commit: str) -> str:
+    """Makes `fixui/<name>`, numbered if that is taken here or on a remote. Safe when two runs race for a name."""
+    failures = 0
+    for number in itertools.count(1):
+        taken = _taken_names(repository)
+        prefix = "fixui-" if "fixui" in taken else "fixui/"  # git can't have both a branch and a folder of one name
+        branch = prefix + (name if number == 1 else f"{name}-{number}")
+        if any(other == branch.casefold() or other.startswith(f"{branch.casefold()}/") for other in taken):
+            continue
+        try:
+            repository.git("update-ref", "-m", "fixui", f"refs/heads/{branch}", commit, "", env=repository.identity)
+        except GitError:
+            failures += 1
+            if failures == 5:
+                raise
+        else:
+            return branch
+    raise AssertionError
+
+
+def _taken_names(repository: Repository) -> set[str]:
+    refs = repository.git("for-each-ref", "--format=%(refname)", "refs/heads", "refs/remotes").splitlines()
+    names = {ref.split("/", 2 if ref.startswith("refs/heads/") else 3)[-1] for ref in refs}
+    # A branch that has no commit yet is in no list, and making it would change what the user has checked out.
+    with suppress(GitError):
+        names.add(repository.git("symbolic-ref", "--quiet", "HEAD").removeprefix("refs/heads/"))
+    return {name.casefold() for name in names}

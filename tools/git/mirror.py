@@ -1,0 +1,168 @@
+"""Copies what the user sees into a worktree.
+
+A checkout would show the last commit, and run filters that may need a network or a key. A copy has the user's edits,
+their line endings, their sparse selection, their LFS content and their submodules, as they are.
+"""
+
+import os
+import shutil
+import stat
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from fixui.tools.errors import FixuiError
+from fixui.tools.git.repository import Repository
+
+# Dependencies are linked in later, and caches would bring stale pages along.
+_NEVER_COPIED = {
+    *(".git", "node_modules", ".pnpm-store", ".venv", "venv", "__pycache__", ".tox"),
+    *(".next", ".turbo", ".cache", ".parcel-cache", ".vite", ".nx", ".mypy_cache", ".ruff_cache", ".pytest_cache"),
+}
+# Ignored output that a page may need, such as generated tokens or a sibling package's build, is small.
+_MOST_FILES_IN_IGNORED_FOLDER = 5_000
+_MOST_BYTES_IN_IGNORED_FOLDER = 200 * 2**20
+_LARGEST_UNTRACKED_FILE = 100 * 2**20
+_MOST_UNTRACKED_FILES = 100_000
+_SUBMODULE_MODE = "160000"
+
+
+@dataclass(frozen=True)
+class Mirror:
+    """Paths are relative to the repository's root."""
+
+    uncommitted: frozenset[Path]  # may differ from the base commit: edited, new or deleted
+    ignored: tuple[Path, ...]  # files and folders that git ignores
+    nested: tuple[Path, ...]  # submodules and other repositories
+
+
+@dataclass(frozen=True)
+class _Listing:
+    tracked: set[Path]
+    unwatched: set[Path]  # marked assume-unchanged or skip-worktree, so git doesn't report their edits
+    untracked: set[Path]
+    ignored: list[Path]
+    submodules: list[Path]
+    nested: list[Path]  # repositories that aren't submodules
+
+
+def mirror_checkout(checkout: Repository, base: str | None, tree: Path, originals: Path) -> Mirror:
+    """Fills `tree`, and keeps a second copy of the uncommitted work in `originals`, where nothing edits it."""
+    listing = _list(checkout)
+    files = set(_visible_files(checkout, listing))
+    own = tree.parent.parent  # FIXUI_HOME may lie inside the checkout
+    if own.is_relative_to(checkout.root):
+        files = {file for file in files if not file.is_relative_to(own.relative_to(checkout.root))}
+    for link in _copy_files(files, checkout.root, tree):
+        _make_link(tree / link, _destination(link, checkout.root, tree))
+
+    # Plumbing, unlike `git status` and `git diff`, never writes to the index.
+    differing = checkout.entries("diff-index", "--name-only", "--ignore-submodules", base, "--") if base else []
+    edited = set(map(Path, differing)) if base else listing.tracked
+    uncommitted = edited | ((listing.untracked | listing.unwatched) & files)
+    for link in _copy_files(uncommitted, tree, originals):
+        _make_link(originals / link, (checkout.root / link).readlink())
+    return Mirror(frozenset(uncommitted), tuple(listing.ignored), (*listing.submodules, *listing.nested))
+
+
+def _list(repository: Repository) -> _Listing:
+    listing = _Listing(set(), set(), set(), [], [], [])
+    for entry in repository.entries("ls-files", "-v", "--stage"):
+        details, name = entry.split("\t", 1)
+        tag, mode, *_ = details.split()
+        if mode == _SUBMODULE_MODE:
+            listing.submodules.append(Path(name))
+            continue
+        listing.tracked.add(Path(name))
+        if (tag == "S" or tag.islower()) and os.path.lexists(repository.root / name):
+            listing.unwatched.add(Path(name))
+    skipped = [f"--exclude={name}" for name in _NEVER_COPIED]
+    for name in repository.entries("ls-files", "--others", "--exclude-standard", *skipped):
+        if name.endswith("/"):
+            listing.nested.append(Path(name))
+        else:
+            listing.untracked.add(Path(name))
+    if len(listing.untracked) > _MOST_UNTRACKED_FILES:
+        raise FixuiError(
+            f"{repository.root} has {len(listing.untracked):,} untracked files, too many to copy into a worktree. "
+            "Add the folders that aren't source to .gitignore."
+        )
+    # `ls-files --ignored --directory` would also name folders that merely hold nothing but ignored files.
+    status = repository.entries("status", "--porcelain", "--ignored=matching", "-unormal", "--ignore-submodules")
+    listing.ignored.extend(Path(entry[3:]) for entry in status if entry.startswith("!! "))
+    return listing
+
+
+def _visible_files(repository: Repository, listing: _Listing) -> Iterator[Path]:
+    root = repository.root
+    yield from listing.tracked
+    yield from (file for file in listing.untracked if _size(root / file) <= _LARGEST_UNTRACKED_FILE)
+    for path in (*listing.ignored, *listing.nested):
+        if _NEVER_COPIED.isdisjoint(path.parts) and not _in_run_record(root, path):
+            yield from _files_if_few(root, path)
+    for folder in listing.submodules:
+        if (root / folder / ".git").exists():
+            submodule = Repository(root / folder)
+            yield from (folder / file for file in _visible_files(submodule, _list(submodule)))
+
+
+def _in_run_record(root: Path, path: Path) -> bool:
+    return any(folder.parent.name == "runs" and (root / folder / "run.json").exists() for folder in (path, path.parent))
+
+
+def _files_if_few(root: Path, path: Path) -> list[Path]:
+    if (root / path).is_symlink() or not (root / path).is_dir():
+        return [path] if _size(root / path) <= _LARGEST_UNTRACKED_FILE else []
+    files: list[Path] = []
+    size = 0
+    for parent, folders, names in os.walk(root / path):
+        folder = Path(parent).relative_to(root)
+        folders[:] = [name for name in folders if name not in _NEVER_COPIED and not _in_run_record(root, folder / name)]
+        links = [name for name in folders if Path(parent, name).is_symlink()]
+        found = [folder / name for name in (*names, *links) if name not in _NEVER_COPIED]
+        files += found
+        size += sum(_size(root / file) for file in found)
+        if len(files) > _MOST_FILES_IN_IGNORED_FOLDER or size > _MOST_BYTES_IN_IGNORED_FOLDER:
+            return []
+    return files
+
+
+def _size(path: Path) -> int:
+    try:
+        return path.lstat().st_size
+    except OSError:
+        return 0
+
+
+def _copy_files(paths: Iterable[Path], source: Path, target: Path) -> list[Path]:
+    """Returns the symlinks among them. Those are made last, so that nothing is ever written through one."""
+    links = []
+    made = set()
+    for path in paths:
+        try:
+            mode = (source / path).lstat().st_mode
+        except (FileNotFoundError, NotADirectoryError, PermissionError):
+            continue  # deleted, or outside a sparse checkout
+        if path.parent not in made:
+            (target / path.parent).mkdir(parents=True, exist_ok=True)
+            made.add(path.parent)
+        if stat.S_ISLNK(mode):
+            links.append(path)
+        elif stat.S_ISREG(mode) and os.access(source / path, os.R_OK):
+            shutil.copyfile(source / path, target / path)
+            (target / path).chmod(stat.S_IMODE(mode) | stat.S_IWUSR)
+    return links
+
+
+def _destination(link: Path, checkout: Path, tree: Path) -> Path:
+    """A link to somewhere in the checkout leads to the copy of it, and any other leads where it did."""
+    written = (checkout / link).readlink()
+    if not written.is_absolute() and Path(os.path.normpath(link.parent / written)).parts[:1] != ("..",):
+        return written
+    real = Path(os.path.realpath(checkout / link))
+    return tree / real.relative_to(checkout) if real.is_relative_to(checkout) else real
+
+
+def _make_link(link: Path, destination: Path) -> None:
+    if not os.path.lexists(link):
+        link.symlink_to(destination)
