@@ -1,6 +1,6 @@
 """The one place where Figma's values become CSS values. The digest, the gate and the drafts all read this model."""
 
-from fixui.tools.figma.model.build import MAX_DEPTH, MAX_LAYERS, build_design
+from fixui.tools.figma.model.build import build_design
 from fixui.tools.figma.model.effects import Blur, Shadow
 from fixui.tools.figma.model.gradients import Gradient, Stop, color_at
 from fixui.tools.figma.model.layers import Aspect, Asset, Contour, Design, Layer, Mask, Remark
@@ -12,7 +12,7 @@ from fixui.tools.figma.model.transform import Transform
 from fixui.tools.figma.model.values import Corners, Flag, Sides, Token, number, percent, px
 
 __all__ = [
-    "MAX_DEPTH", "MAX_LAYERS", "Aspect", "Asset", "Blur", "Cell", "Component", "Contour", "Corners", "Design",
+    "Aspect", "Asset", "Blur", "Cell", "Component", "Contour", "Corners", "Design",
     "Extent", "Flag", "Gradient", "Layer", "Layout", "Mask", "Paint", "Paragraph", "Picture", "Remark", "Run",
     "Shadow", "Sides", "Solid", "Stop", "Stroke", "Text", "TextStyle", "Token", "Transform", "build_design",
     "color_at", "flat_color", "number", "percent", "px",

@@ -8,19 +8,17 @@ from functools import reduce
 from typing import Literal
 
 from fixui.tools.errors import FixuiError
+from fixui.tools.figma.limits import MAX_DEPTH, MAX_LAYERS
 from fixui.tools.figma.model import effects, shapes
+from fixui.tools.figma.model.implied import with_implied_layout
 from fixui.tools.figma.model.layers import Aspect, Design, Layer, Mask, Remark
 from fixui.tools.figma.model.layout import Layout, read_cell, read_extent, read_layout
 from fixui.tools.figma.model.paints import PaintReader, read_blend
 from fixui.tools.figma.model.text import read_text
 from fixui.tools.figma.model.tokens import read_component, read_tokens
 from fixui.tools.figma.model.transform import IDENTITY, Transform, read_transform, unturned_size
-from fixui.tools.figma.model.values import Sides
 from fixui.tools.figma.snapshot import RestObject, Snapshot
 from fixui.tools.geometry import Box
-
-MAX_LAYERS = 50_000
-MAX_DEPTH = 100
 
 _ALWAYS_SENT = ("blendMode", "strokeAlign", "absoluteRenderBounds")
 _STATED_BY: dict[Aspect, tuple[str, ...]] = {
@@ -94,7 +92,7 @@ class _Builder:
         if layer.kind == "vector":
             return replace(layer, parts=children)
         layer = replace(layer, children=children)
-        return _with_stroke_in_layout(layer) if self.reduced else layer
+        return with_implied_layout(layer) if self.reduced else layer
 
     def _children(self, node: RestObject, parent: _Parent) -> tuple[Layer, ...]:
         children, mask = [], None
@@ -169,7 +167,7 @@ class _Builder:
             isolates=node.get("blendMode") == "NORMAL" and bool(node.get("children")),
             clips=bool(node.get("clipsContent")) and layer.type != "GROUP",
             fill_contours=shapes.read_contours(node.get("fillGeometry")) if layer.kind == "vector" else (),
-            stroke_contours=shapes.read_contours(node.get("strokeGeometry")) if layer.kind == "vector" else (),
+            stroke_contours=shapes.read_contours(node.get("strokeGeometry")),
             left_out=tuple(dict.fromkeys([*unknown, *reader.left_out, *effects.unknown_effects(node)])),
         )
 
@@ -235,20 +233,3 @@ def _spacer(layer: Layer) -> Layer:
     )
     placed = Layer(layer.id, layer.name, layer.type, "box", layer.box, layer.local, None, in_flow=True)
     return replace(placed, horizontal=horizontal, vertical=vertical, cell=layer.cell)
-
-
-def _with_stroke_in_layout(layer: Layer) -> Layer:
-    """Where the JSON doesn't say whether a stroke takes room, the distance to the children does."""
-    flowing = [child.local for child in layer.children if child.in_flow]
-    if not (layer.stroke and layer.layout and flowing):
-        return layer
-    content = reduce(Box.union, flowing)
-    room = Sides(content.y, layer.local.width - content.right, layer.local.height - content.bottom, content.x)
-    spare = [
-        (free - padding, width)
-        for free, padding, width in zip(room, layer.layout.padding, layer.stroke.widths, strict=True)
-        if width
-    ]
-    if any(abs(free - width) < 0.01 for free, width in spare) and not any(abs(free) < 0.01 for free, _ in spare):
-        return replace(layer, stroke=replace(layer.stroke, in_layout=True))
-    return layer

@@ -50,6 +50,7 @@ class Picture:
     position: str = "center"  # background-position
     opacity: float = 1.0
     rotation: float = 0.0  # degrees, clockwise
+    crop: tuple[float, ...] = ()  # a `matrix()` from the layer's unit square to the image's
     blend: str = "normal"
     flag: Flag = EXACT
 
@@ -198,6 +199,7 @@ def pixel_size(data: bytes) -> tuple[int, int] | None:
 def _cropped(picture: Picture, matrix: list[list[float]]) -> Picture:
     """The matrix takes the layer's unit square to the part of the image that shows."""
     (wide, skew_x, left), (skew_y, tall, top) = matrix
+    picture = replace(picture, crop=(wide, skew_y, skew_x, tall, left, top))
     if wide <= 0 or tall <= 0 or abs(skew_x) + abs(skew_y) > 1e-3:
         return replace(picture, size="cover", flag=Flag("approximate", "a turned or mirrored crop is shown whole"))
     axes = ((left, wide), (top, tall))
