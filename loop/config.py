@@ -127,7 +127,7 @@ class Component(Look):
     def _has_a_reference(self) -> Self:
         if self.variants and not self.node:
             raise ValueError(f"{self.label}: `variants` needs the component set as `node`")
-        if not (self.node or self.rules or (self.cases and all(case.node for case in self.cases))):
+        if not (self.node or self.rules or self.ask or (self.cases and all(case.node for case in self.cases))):
             raise ValueError(f"{self.label} has nothing to be judged against: give it a `node` or `rules`")
         return self
 

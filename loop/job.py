@@ -1,5 +1,6 @@
 """What the loop works on."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -37,10 +38,16 @@ class Job:
     protected: tuple[Path, ...] = ()  # absolute, in the user's checkout: what it is judged by, such as snapshots
     notes: tuple[str, ...] = ()  # from planning, such as how the target was found
 
-    def moved_to(self, root: Path) -> "Job":
-        """The same job on another copy of the project's folder."""
-        cases = (
-            replace(case, mount=replace(case.mount, root=root, checkout=case.mount.checkout or case.mount.root))
-            for case in self.cases
-        )
-        return replace(self, cases=tuple(cases))
+    def moved_to(self, copy_of: Callable[[Path], Path]) -> "Job":
+        """The same job in a worktree, given the way from a path in the checkout to its copy."""
+        return replace(self, cases=tuple(replace(case, mount=moved(case.mount, copy_of)) for case in self.cases))
+
+
+def moved(mount: Mount, copy_of: Callable[[Path], Path]) -> Mount:
+    def follow(path: Path) -> Path:
+        return copy_of(path) if path.is_absolute() else path
+
+    example = mount.example and follow(mount.example)
+    return replace(
+        mount, root=copy_of(mount.root), checkout=mount.root, css=tuple(map(follow, mount.css)), example=example
+    )

@@ -4,6 +4,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Literal
 
+from fixui.loop.plain_text import one_line, printable
+
 
 @dataclass(frozen=True)
 class Event:
@@ -19,3 +21,9 @@ Progress = Callable[[Event], None]
 
 def quiet(event: Event) -> None:
     """Progress for those who want none."""
+
+
+def progress_line(event: Event) -> str:
+    attempt = f"attempt {event.attempt}, " if event.attempt else ""
+    cost = f" (${event.cost_usd:.2f} so far)" if event.cost_usd else ""
+    return f"{one_line(event.component, 60)}: {attempt}{printable(event.message)}{cost}"

@@ -48,9 +48,9 @@ class AttemptRecord(Record):
     fixer: str
     summary: str
     files: list[str]  # relative to the repository's root
-    diff: str
     judgement: JudgementRecord
-    commit: str
+    diff: str = ""
+    commit: str = ""
     kept: bool
     undone_because: str | None = None
     broke: list[str] = Field(default_factory=list)  # neighbours
@@ -71,6 +71,7 @@ class ComponentRecord(Record):
     after: JudgementRecord | None = None  # at the branch's tip
     attempts: list[AttemptRecord] = Field(default_factory=list)
     notes: list[str] = Field(default_factory=list)  # for the summary, such as other users of a changed token
+    exchanges: list[str] = Field(default_factory=list)  # conversations that led to no attempt, such as a refusal
     cost_usd: float = 0.0  # calls that led to no attempt count too
 
     @property

@@ -23,6 +23,12 @@ from fixui.tools.secrets import Redactor
 
 RUNS_FOLDER = "runs"
 RECORD_NAME = "run.json"
+# Keys whose values are names, paths and hashes. With APP_NAME=pricing-card in an env file, redacting them would
+# leave a record that can't find its own branch.
+_OWN_WORDS = {
+    *("id", "kind", "branch", "base", "start", "tip", "commit", "verdict", "stop", "fixer", "check", "name", "case"),
+    *("image", "pictures", "exchange", "exchanges", "run", "target", "files", "source", "places"),
+}
 
 
 class Run:
@@ -31,7 +37,7 @@ class Run:
     def __init__(self, folder: Path, record: RunRecord) -> None:
         self.folder = folder
         self.record = record
-        self.redact = Redactor(*_up_to_repository(folder.parent.parent))
+        self.redact = redactor_for(folder.parent.parent)
 
     @classmethod
     def start(cls, project: Path, kind: RunKind) -> Run:
@@ -89,7 +95,7 @@ class Run:
             return True
 
     def save(self) -> None:
-        self._write_json(RECORD_NAME, self.record.model_dump(mode="json"))
+        self._write_json(RECORD_NAME, without_secrets(self.record.model_dump(), self.redact))
 
     def store(self, judgement: Judgement, *, draw: bool = False) -> JudgementRecord:
         """Keeps a judgement's pictures, and returns its record. `draw` adds the labelled picture, which is slow."""
@@ -104,7 +110,7 @@ class Run:
 
     def store_exchange(self, exchange: list[dict[str, Any]]) -> str:
         name = f"exchanges/{len(list(self.folder.glob('exchanges/*.json'))) + 1}.json"
-        self._write_json(name, exchange)
+        self._write_json(name, self.redact.data(exchange))
         return name
 
     def _store_pictures(self, verdict: Verdict) -> PicturesRecord | None:
@@ -122,8 +128,8 @@ class Run:
         return name
 
     def _write_json(self, name: str, data: object) -> None:
-        text = json.dumps(self.redact.data(data), indent=1, ensure_ascii=False)
-        write_atomically(self.folder / name, text.encode("utf-8", "replace"))
+        text = json.dumps(data, indent=1, ensure_ascii=False, default=str)
+        write_atomically(self.folder / name, text.encode(errors="replace"))
 
     def _lock(self) -> FileLock:
         return FileLock(self.folder / "running.lock", timeout=0, thread_local=False)
@@ -153,8 +159,25 @@ def list_runs(project: Path) -> list[Run]:
     return sorted(runs, key=lambda run: run.record.started, reverse=True)
 
 
-def _up_to_repository(project: Path) -> Iterator[Path]:
-    for folder in (project, *project.parents):
-        yield folder
-        if (folder / ".git").exists():
-            return
+def redactor_for(project: Path, *targets: Path | None) -> Redactor:
+    """Knows the env files from each target's folder up to the repository's root."""
+    above = [project, *project.parents]
+    top = next((folder for folder in above if (folder / ".git").exists()), project)
+    inner = [folder for target in targets if target for folder in (project / target).parents]
+    return Redactor(*{folder for folder in (*above, *inner) if folder.is_relative_to(top)})
+
+
+def without_secrets(data: Any, redact: Redactor) -> Any:
+    """A record or a result as JSON-like data, with its free text redacted."""
+    if isinstance(data, dict):
+        return {
+            key: value
+            if key in _OWN_WORDS
+            else redact.data(value)
+            if key == "props"
+            else without_secrets(value, redact)
+            for key, value in data.items()
+        }
+    if isinstance(data, list | tuple):
+        return [without_secrets(item, redact) for item in data]
+    return redact.data(data)

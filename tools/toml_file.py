@@ -19,7 +19,7 @@ Model = TypeVar("Model", bound=BaseModel)
 
 def read_toml(path: Path, model: type[Model], newest_format: int = 1) -> Model:
     try:
-        data = tomllib.loads(_text(path))
+        data = tomllib.loads(read_text(path))
     except tomllib.TOMLDecodeError as error:
         raise FixuiError(f"{path}: not valid TOML: {error}") from None
     if isinstance(version := data.get("format"), int) and version > newest_format:
@@ -49,7 +49,7 @@ def lines_of(path: Path, wanted: Iterable[KeyPath]) -> dict[KeyPath, int]:
 
     No TOML parser keeps positions, so ever longer beginnings of the file are parsed.
     """
-    rows = _text(path).split("\n")
+    rows = read_text(path).split("\n")
     best = dict.fromkeys(wanted, (0, 1))
     start = 1
     for end, row in enumerate(rows, start=1):
@@ -67,7 +67,7 @@ def lines_of(path: Path, wanted: Iterable[KeyPath]) -> dict[KeyPath, int]:
     return {keys: line for keys, (_, line) in best.items()}
 
 
-def _text(path: Path) -> str:
+def read_text(path: Path) -> str:
     try:
         return path.read_text(encoding="utf-8-sig")
     except UnicodeDecodeError:

@@ -62,7 +62,8 @@ def run(arguments: Sequence[str]) -> int:
 
         print(f"fixui {version('fixui')}")
         return 0
-    name, *rest = arguments if arguments[0] in COMMANDS else ["fix", *arguments]
+    # "selection" is a NODE, so that command is `fix` too.
+    name, *rest = arguments if arguments[0] in COMMANDS.keys() - {"selection"} else ["fix", *arguments]
     try:
         _load(name)(args=rest, prog_name=f"fixui {name}")
     except SystemExit as end:

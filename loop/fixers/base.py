@@ -19,6 +19,7 @@ class PastAttempt:
     verdict: Verdict
     kept: bool
     broke: tuple[str, ...] = ()  # neighbours that it broke: the next edit should be local
+    undone_because: str | None = None
 
 
 @dataclass(frozen=True)
@@ -46,6 +47,7 @@ class Edits:
     cost_usd: float = 0.0
     tokens: dict[str, int] = field(default_factory=dict)
     exchange: list[dict[str, Any]] = field(default_factory=list)  # with the model; no secrets, no picture data
+    error: str | None = None  # the fixer's service failed for good, and its edits are rolled back
 
 
 class Fixer(Protocol):

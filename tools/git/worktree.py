@@ -30,6 +30,10 @@ class Worktree:
     mirror: Mirror
     originals: Path  # the uncommitted work, as it was when the run began
 
+    def copy_of(self, path: Path) -> Path:
+        """A path outside the checkout stays as it is."""
+        return self.root / inside if (inside := self.relative(path)) else path
+
     def relative(self, path: Path) -> Path | None:
         """Where an absolute path lies in the repository, whether it is in this copy or in the checkout."""
         for root in (self.root, self.checkout.root):

@@ -1,0 +1,66 @@
+"""`fixui fix`, which is also the bare `fixui NODE`."""
+
+import asyncio
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import typer
+
+from fixui.loop.cli import options
+from fixui.loop.cli.running import open_workshop, print_json, run_until_signal
+from fixui.loop.request import Request
+
+if TYPE_CHECKING:
+    from fixui.loop.runs import Run
+
+
+def command(
+    node: options.Node = None,
+    target: options.Target = None,
+    file: options.File = None,
+    url: options.Url = None,
+    story: options.Story = None,
+    selector: options.Selector = None,
+    css: options.Css = None,
+    rules: options.Rules = None,
+    ask: options.Ask = None,
+    fixer: options.Fixer = None,
+    max_attempts: options.MaxAttempts = None,
+    max_cost: options.MaxCost = None,
+    model: options.Model = None,
+    as_json: options.Json = False,
+) -> None:
+    """Make a component match its design, on a new branch. Your files, index and current branch stay as they are."""
+    request = Request(node, target, file, selector, url, story, tuple(css or ()), rules, ask)
+    settings = {"fixer": fixer and fixer.value, "max_attempts": max_attempts, "max_cost": max_cost, "model": model}
+    raise typer.Exit(run_until_signal(_fix(request, settings, as_json)))
+
+
+async def _fix(request: Request, settings: dict[str, object], as_json: bool) -> int:
+    run = None
+    try:
+        async with open_workshop(request, **settings) as workshop:
+            from fixui.loop.runs import Run
+
+            await asyncio.to_thread(workshop.require_repository)  # before a read of Figma is spent
+            job = await workshop.plan(request)
+            run = Run.start(workshop.project, "fix")
+            await workshop.fix(job, run)
+    except BaseException as problem:
+        # What was achieved until then is on the branch, and the user should hear of it.
+        if run and run.record.branch and (not as_json or isinstance(problem, asyncio.CancelledError)):
+            _report(run, workshop.project, as_json)
+        raise
+    _report(run, workshop.project, as_json)
+    return options.EXIT_STATUS[run.record.verdict]
+
+
+def _report(run: "Run", project: Path, as_json: bool) -> None:
+    if as_json:
+        from fixui.loop.result import component_result
+
+        print_json(component_result(run, run.record.components[0]))
+    else:
+        from fixui.loop.terminal import Terminal
+
+        Terminal(run.redact, project).summary(run)

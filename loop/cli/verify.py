@@ -1,0 +1,92 @@
+"""`fixui verify`: the gate alone."""
+
+import asyncio
+import time
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import typer
+
+from fixui.loop.cli import options
+from fixui.loop.cli.running import open_workshop, print_json, run_until_signal
+from fixui.loop.request import Request
+
+if TYPE_CHECKING:
+    from fixui.loop.job import Job
+    from fixui.loop.judgement import Judgement
+
+_PICTURES_KEPT_FOR = 7 * 24 * 3600  # seconds
+
+
+def command(
+    node: options.Node = None,
+    target: options.Target = None,
+    file: options.File = None,
+    url: options.Url = None,
+    story: options.Story = None,
+    selector: options.Selector = None,
+    css: options.Css = None,
+    rules: options.Rules = None,
+    image: options.Image = None,
+    as_json: options.Json = False,
+) -> None:
+    """Judge a component against its design, or against rules. No git, no model, no edits."""
+    request = Request(node, target, file, selector, url, story, tuple(css or ()), rules)
+    raise typer.Exit(run_until_signal(_verify(request, image, as_json)))
+
+
+async def _verify(request: Request, image: Path | None, as_json: bool) -> int:
+    async with open_workshop(request) as workshop:
+        job = await workshop.plan(request)
+        judgement = await workshop.verify(job)
+        drawing = asyncio.create_task(asyncio.to_thread(_save_picture, job, judgement, image))  # as the browser closes
+    _report(workshop.project, job, judgement, await drawing, as_json)
+    return options.EXIT_STATUS[judgement.outcome]
+
+
+def _report(project: Path, job: "Job", judgement: "Judgement", picture: Path | None, as_json: bool) -> None:
+    from fixui.loop.result import result_of
+    from fixui.loop.runs import describe, redactor_for, without_secrets
+    from fixui.tools.gate.verdict import Note
+
+    record = describe(judgement)
+    record.notes += [Note("info", text) for text in job.notes]
+    record.image = picture and str(picture)
+    redact = redactor_for(project, job.target)
+    if as_json:
+        print_json(without_secrets(result_of(record), redact))
+        return
+    from fixui.loop.terminal import Terminal, shown
+
+    terminal = Terminal(redact, project)
+    terminal.findings(record, excerpts=True)
+    terminal.verdict(job.name, record)
+    if picture:
+        terminal.field("picture", shown(picture))
+
+
+def _save_picture(job: "Job", judgement: "Judgement", wanted: Path | None) -> Path | None:
+    """A pass is drawn only on request. With no place asked for, it goes outside the project, which stays untouched."""
+    if not judgement.worst.pictures or (judgement.outcome == "pass" and not wanted):
+        return None
+    from fixui.tools.files import write_atomically
+    from fixui.tools.gate.picture import draw_diff
+
+    path = wanted.resolve() if wanted else _scratch_picture(job.name)
+    write_atomically(path, draw_diff(judgement.worst))
+    return path
+
+
+def _scratch_picture(name: str) -> Path:
+    import contextlib
+    import secrets
+
+    from fixui.loop.plain_text import slug
+    from fixui.tools.home import home_folder
+
+    folder = home_folder("pictures")
+    for old in folder.glob("*.png"):
+        with contextlib.suppress(OSError):
+            if old.stat().st_mtime < time.time() - _PICTURES_KEPT_FOR:
+                old.unlink()
+    return folder / f"{slug(name)}-{secrets.token_hex(4)}.png"

@@ -1,0 +1,1 @@
+"""From a NODE and a TARGET, or an entry in a list, to a job."""

@@ -1,0 +1,126 @@
+"""Settles which code a component's entry is about."""
+
+import os
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from fixui.loop.config import Component, find_config
+from fixui.tools.errors import FixuiError
+from fixui.tools.figma.snapshot import Snapshot
+
+if TYPE_CHECKING:
+    from fixui.tools.project.targets import Candidate, ProjectIndex
+
+_PAGES = (".html", ".htm")
+
+
+@dataclass(frozen=True)
+class Target:
+    file: Path | None  # relative to the project's folder; None where an address or a story is all that is known
+    export: str | None = None
+    story: str | None = None  # one that was found, where the entry gives no other way to mount it
+    note: str | None = None  # how it was found
+
+
+def split_target(text: str, base: Path) -> tuple[Path, str | None]:
+    """`file#Export`. A file may have a # in its name."""
+    text = text.replace("\\", "/")
+    file, mark, export = text.rpartition("#")
+    if not mark or not export.replace("$", "_").isidentifier() or os.path.exists(base / text):  # noqa: PTH110
+        return Path(text), None
+    return Path(file), export
+
+
+def design_names(snapshot: Snapshot) -> list[str]:
+    """What the code might be called, best first. A variant's own name is just its properties."""
+    component, component_set = _family(snapshot)
+    names = (snapshot.node.get("name"), component_set.get("name"), component.get("name"))
+    return list(dict.fromkeys(name for name in names if name and "=" not in name)) or ["Component"]
+
+
+class Targets:
+    def __init__(self, project: Path) -> None:
+        self._project = project
+
+    def settle(self, entry: Component, snapshot: Snapshot | None) -> Target:
+        looks = (entry, *entry.cases)
+        if entry.target:
+            target = self._given(entry.target, snapshot)
+        elif snapshot is None or any(look.url or look.story for look in looks):
+            return Target(None)
+        else:
+            target = self._found(snapshot)
+        assert target.file
+        says_how = entry.variants or any(look.url or look.story or look.example or look.props for look in looks)
+        if says_how or target.file.suffix.lower() in _PAGES or not (self._project / target.file).exists():
+            return Target(target.file, target.export, note=target.note)
+        story = target.story or self._index.story_of(target.file, target.export)
+        note = " ".join(filter(None, [target.note, story and f"It is rendered through its story, {story}."]))
+        return Target(target.file, target.export, story, note or None)
+
+    def _given(self, text: str, snapshot: Snapshot | None) -> Target:
+        named, export = split_target(text, self._project)
+        whole = Path(os.path.realpath(self._project / named))
+        if not whole.is_relative_to(self._project):
+            raise FixuiError(f"The target {named} is outside the project, {self._project}.")
+        if whole.is_dir():
+            raise FixuiError(f"The target {named} is a folder. Name an HTML page or a component file.")
+        file = whole.relative_to(self._project)
+        if export or not snapshot or file.suffix.lower() in _PAGES or not whole.exists():
+            return Target(file, export)
+        if len(self._index.exports(file)) > 1:
+            matches = [match for match in self._matches(snapshot) if match.target == file]
+            if len(matches) == 1:
+                return Target(file, matches[0].export, matches[0].story)
+        return Target(file)
+
+    def _found(self, snapshot: Snapshot) -> Target:
+        name = design_names(snapshot)[0]
+        matches = self._matches(snapshot)
+        if len(matches) > 1:
+            listing = "".join(f"\n  {_spelled(match)}  ({match.why})" for match in matches)
+            raise FixuiError(f"Several components could be {name!r}. Give one as the TARGET:{listing}")
+        if not matches:
+            file = self._index.new_target(name)
+            return Target(file, note=f"No code matches {name!r}, so its place is {file.as_posix()}.")
+        [match] = matches
+        return Target(match.target, match.export, match.story, f"The target is {_spelled(match)} ({match.why}).")
+
+    def _matches(self, snapshot: Snapshot) -> list["Candidate"]:
+        component, _ = _family(snapshot)
+        ids = (snapshot.node.get("id"), snapshot.node.get("componentId"), component.get("componentSetId"))
+        return list(self._index.find([each for each in ids if each], design_names(snapshot)))
+
+    @cached_property
+    def _index(self) -> "ProjectIndex":
+        from fixui.tools.project.targets import ProjectIndex
+
+        return ProjectIndex(self._project)
+
+
+def _family(snapshot: Snapshot) -> tuple[dict[str, str], dict[str, str]]:
+    """What Figma says of the component that the node is or instantiates, and of that one's set."""
+    component = snapshot.components.get(snapshot.node.get("componentId") or snapshot.node.get("id", ""), {})
+    return component, snapshot.component_sets.get(component.get("componentSetId", ""), {})
+
+
+def _spelled(match: "Candidate") -> str:
+    return match.target.as_posix() + (f"#{match.export}" if match.export else "")
+
+
+def project_around(folder: Path, target: str | None) -> Path:
+    """Where to look for fixui.toml: above the target, which may be in another package or another project."""
+    if not target:
+        return folder
+    file = Path(os.path.realpath(folder / split_target(target, folder)[0].expanduser()))
+    if not file.suffix or file.suffix.lower() in (".zip", ".json") or os.path.isdir(file):  # noqa: PTH112
+        return folder  # a NODE
+    if config := find_config(file.parent):
+        return config.parent
+    if file.is_relative_to(folder.resolve()):
+        repository = next((above for above in file.parents if (above / ".git").exists()), folder)
+        return repository if repository.is_relative_to(folder.resolve()) else folder
+    marked = (above for above in file.parents if (above / "package.json").exists() or (above / ".git").exists())
+    return next(marked, file.parent)

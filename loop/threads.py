@@ -1,0 +1,21 @@
+"""Blocking steps that must not be left half done."""
+
+import asyncio
+from collections.abc import Callable
+from contextlib import suppress
+from typing import TypeVar
+
+Result = TypeVar("Result")
+
+
+async def to_the_end(step: Callable[[], Result]) -> Result:
+    """Runs `step` in a thread. A cancellation waits for it, since a thread can't be stopped and cleanup would race it."""
+    running = asyncio.ensure_future(asyncio.to_thread(step))
+    try:
+        return await asyncio.shield(running)
+    except asyncio.CancelledError:
+        while not running.done():
+            with suppress(asyncio.CancelledError):
+                await asyncio.wait([running])
+        running.exception()
+        raise

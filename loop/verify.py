@@ -1,0 +1,51 @@
+"""The gate on every case of a job. No git, no model, no edits."""
+
+from dataclasses import replace
+from pathlib import Path
+
+from fixui.loop.job import Case, Job
+from fixui.loop.judgement import Judgement
+from fixui.tools.browser.stage import Stage
+from fixui.tools.errors import RenderError, UndeterminedError
+from fixui.tools.gate.verdict import Finding, Verdict
+
+RENDER_CHECK = "render"
+
+
+async def judge_job(stage: Stage, job: Job, *, edited: bool = False) -> Judgement:
+    """Code that can't be mounted is a set-up error, unless fixui has `edited` it: then it is a fail."""
+    verdicts = {}
+    loaded: set[Path] = set()
+    for case in job.cases:
+        try:
+            verdict = await _judge_case(stage, case, loaded)
+        except UndeterminedError as error:
+            verdict = Verdict("undetermined", reason=str(error))
+        except RenderError as error:
+            if not edited:
+                raise
+            finding = Finding(RENDER_CHECK, None, job.name, None, "render", "renders", "fails", message=str(error))
+            verdict = Verdict("fail", (finding,))
+        verdicts[case.name] = replace(
+            verdict,
+            findings=tuple(replace(finding, case=case.name) for finding in verdict.findings),
+            notes=tuple(replace(note, case=case.name) for note in verdict.notes),
+        )
+    return Judgement(verdicts, loaded=frozenset(loaded))
+
+
+def absent_target(job: Job) -> Judgement:
+    message = f"{job.target} doesn't exist."
+    finding = Finding(RENDER_CHECK, None, job.name, None, "render", "exists", "absent", message=message)
+    return Judgement({case.name: Verdict("fail", (replace(finding, case=case.name),)) for case in job.cases[:1]})
+
+
+async def _judge_case(stage: Stage, case: Case, loaded: set[Path]) -> Verdict:
+    async with stage.open(case.mount, case.reference.frame, case.state) as view:
+        loaded.update(view.loaded_files)
+        verdict = await case.reference.judge(view)
+        if not verdict.findings:
+            return verdict
+        from fixui.tools.source.locate import locate
+
+        return replace(verdict, findings=tuple(await locate(view, verdict.findings)))

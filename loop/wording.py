@@ -1,0 +1,69 @@
+"""Findings and attempts in words, for the terminal and for commit messages."""
+
+import json
+import textwrap
+
+from fixui.loop.plain_text import counted, one_line
+from fixui.loop.record import AttemptRecord, JudgementRecord
+from fixui.tools.gate.verdict import Finding
+
+_SUBJECT_LENGTH = 72
+_MOST_FINDINGS_IN_A_COMMIT = 20
+_TOLD_BY_MESSAGE = ("render", "guard", "accessibility", "structure", "soundness", "pixels")
+
+
+def headline(finding: Finding) -> str:
+    """What is wrong, without the layer or the place."""
+    if finding.message and (finding.check in _TOLD_BY_MESSAGE or not (finding.expected or finding.actual)):
+        return one_line(finding.message.strip().split("\n")[0], 400)
+    actual, expected = (one_line(value, 160) for value in (finding.actual, finding.expected))
+    if finding.property == "text":
+        actual, expected = (json.dumps(value, ensure_ascii=False) for value in (actual, expected))
+    return f"{finding.property} is {actual or 'absent'}, wanted {expected or 'none'}"
+
+
+def outcome_of(judgement: JudgementRecord) -> str:
+    return (
+        f"{judgement.verdict}, {counted(len(judgement.findings), 'finding')}"
+        if judgement.findings
+        else judgement.verdict
+    )
+
+
+def commit_message(component: str, attempt: AttemptRecord, *, is_new: bool, is_polish: bool) -> str:
+    judgement = attempt.judgement
+    if is_new:
+        action = f"Write {component} from its design"
+    elif is_polish:
+        action = f"Improve the code of {component}"
+    elif any(finding.node for finding in judgement.findings) or any(case.scores for case in judgement.cases):
+        action = f"Match {component} to its design"
+    else:
+        action = f"Adjust {component}"
+    ending = f" ({attempt.fixer}: {judgement.verdict})"
+    left = [
+        f"- {one_line(finding.layer, 60)}: {headline(finding)}" + (f" ({finding.source})" if finding.source else "")
+        for finding in judgement.findings[:_MOST_FINDINGS_IN_A_COMMIT]
+    ]
+    if (more := len(judgement.findings) - len(left)) > 0:
+        left.append(f"- and {more} more")
+    paragraphs = [
+        one_line(action, _SUBJECT_LENGTH - len(ending)) + ending,
+        _wrapped(attempt.summary),
+        f"Attempt {attempt.number}, by the {attempt.fixer} fixer. Verdict: {judgement.verdict}.",
+        _wrapped(judgement.reason or ""),
+        "\n".join(["Findings left:", *(one_line(line, 300) for line in left)]) if left else "",
+    ]
+    return "\n\n".join(filter(None, paragraphs))
+
+
+def revert_message(component: str, attempt: AttemptRecord) -> str:
+    subject = one_line(f"Revert attempt {attempt.number} on {component}", _SUBJECT_LENGTH)
+    return f"{subject}\n\n{_wrapped(f'It was undone because {attempt.undone_because}'.rstrip('.') + '.')}"
+
+
+def _wrapped(text: str) -> str:
+    lines = (one_line(line, 2000) for line in text.splitlines() if line.strip())
+    return "\n".join(
+        textwrap.fill(line, _SUBJECT_LENGTH, break_long_words=False, break_on_hyphens=False) for line in lines
+    )

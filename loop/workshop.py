@@ -1,0 +1,136 @@
+"""The one object that a front door opens: a project, its settings and a warm browser."""
+
+from __future__ import annotations
+
+import asyncio
+import shutil
+from collections.abc import AsyncIterator, Sequence
+from contextlib import asynccontextmanager
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Self
+
+from fixui.loop.progress import Event, Progress, quiet
+from fixui.tools.browser.stage import Stage
+from fixui.tools.errors import FixuiError
+
+if TYPE_CHECKING:
+    from fixui.loop.bench import Bench
+    from fixui.loop.config import Component, Config
+    from fixui.loop.fixers.claude import ClaudeFixer
+    from fixui.loop.job import Job
+    from fixui.loop.judgement import Judgement
+    from fixui.loop.planning.planner import Planner
+    from fixui.loop.request import Request
+    from fixui.loop.runs import Run
+
+
+class Workshop:
+    """`overrides` are settings of fixui.toml, such as `fixer`; None leaves one alone. A `stage` is only borrowed."""
+
+    def __init__(
+        self,
+        folder: Path,
+        config: Config | None = None,
+        progress: Progress = quiet,
+        *,
+        stage: Stage | None = None,
+        project: Path | None = None,
+        **overrides: object,
+    ) -> None:
+        from fixui.loop.config import find_config, load_config
+
+        self.folder = folder.resolve()
+        near = (project or self.folder).resolve()
+        if config is None:
+            config, self.project = load_config(near)
+        else:
+            self.project = found.parent if (found := find_config(near)) else near
+        self.config = config.overridden(**overrides)
+        self.progress = progress
+        self.stage = stage or Stage()
+        self._owns_stage = stage is None
+
+    async def __aenter__(self) -> Self:
+        if self._owns_stage:
+            await self.stage.__aenter__()
+        return self
+
+    async def __aexit__(self, *problem: object) -> None:
+        if self._owns_stage:
+            await self.stage.__aexit__(*problem)
+
+    async def plan(self, request: Request) -> Job:
+        self.progress(Event(request.node or request.target or "", "working", "reading the design"))
+        return await self._planner().plan(request)
+
+    async def plan_all(self, components: Sequence[Component]) -> list[Job | FixuiError]:
+        """Their designs are fetched together, and one component's mistake spares the others."""
+        return await self._planner().plan_all(components)
+
+    async def verify(self, job: Job) -> Judgement:
+        """In the user's checkout, as it is. Any number may run at once."""
+        from fixui.loop.verify import judge_job
+
+        if job.target and not (job.cases[0].mount.root / job.target).exists():
+            told = " ".join(job.notes) or f"{job.target.as_posix()} doesn't exist."
+            raise FixuiError(f"{told} Name another TARGET, or have `fixui fix` write it.")
+        self.progress(Event(job.name, "working", "verifying"))
+        return await judge_job(self.stage, job)
+
+    async def fix(self, job: Job, run: Run | None = None) -> Run:
+        """A whole run on one component. A caller that passes a new `run` can still read it after an interruption."""
+        from fixui.loop.runs import Run
+
+        run = run or Run.start(self.project, "fix")
+        try:
+            with run.active():
+                async with self.bench(run, job.name, [job]) as bench:
+                    await bench.repair(job)
+        except (FixuiError, OSError):
+            if not any(each.after or each.attempts or each.cost_usd for each in run.record.components):
+                shutil.rmtree(run.folder, ignore_errors=True)  # a mistake in the set-up is not the last run
+            raise
+        return run
+
+    @asynccontextmanager
+    async def bench(self, run: Run, name: str, jobs: Sequence[Job] = ()) -> AsyncIterator[Bench]:
+        """A worktree on the branch `fixui/<name>`, or on the one that the run has. `jobs` guard one another."""
+        from fixui.loop.bench import Bench
+        from fixui.loop.runs import redactor_for
+        from fixui.loop.worksite import open_worksite
+
+        self.require_fixers(jobs)
+        run.redact = redactor_for(self.project, *(job.target for job in jobs))
+        self.progress(Event(name, "working", "making a worktree"))
+        async with open_worksite(self.stage, run, self.config, self.project, name) as site:
+            yield Bench(site, self._planner(), jobs, self._claude, self.progress)
+            await asyncio.to_thread(site.complete)
+
+    def require_repository(self) -> None:
+        from fixui.tools.git.repository import Repository
+
+        Repository.find(self.project)
+
+    def require_fixers(self, jobs: Sequence[Job]) -> None:
+        from fixui.loop.fixers.claude import HOW_TO_GET_CLAUDE
+        from fixui.loop.unjudged import Unjudged
+
+        if self._claude:
+            return
+        if self.config.fixer == "claude":
+            raise FixuiError(f"The Claude fixer has no credentials. {HOW_TO_GET_CLAUDE}")
+        if any(isinstance(job.cases[0].reference, Unjudged) for job in jobs):
+            raise FixuiError(f"--ask needs Claude, and --rules doesn't. {HOW_TO_GET_CLAUDE}")
+
+    @cached_property
+    def _claude(self) -> ClaudeFixer | None:
+        """One for all jobs, so that they share its back-off."""
+        from fixui.loop.fixers.claude import ClaudeFixer, has_credentials
+
+        return ClaudeFixer(self.config.model) if has_credentials() else None
+
+    def _planner(self) -> Planner:
+        from fixui.loop.planning.planner import Planner
+
+        return Planner(self.config, self.project, self.folder)
