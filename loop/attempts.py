@@ -56,7 +56,7 @@ class Attempts:
             self.best = await self._check.at_tip(job, self.best)
         self.record.after = site.run.store(self.best)
         if not self.record.attempts:
-            self.record.before = self.record.after
+            self.record.before = self.record.before or self.record.after
             if self.best.guards:
                 self.note(
                     [f"`{job.guards.check_command}` failed before any edit, and no attempt passes while it does."]

@@ -47,6 +47,7 @@ class Bench:
             return absent_target(job)
         edited = any(attempt.kept for attempt in site.run.record.component(job.name).attempts)
         judgement = await site.judge(job, edited=edited)
+        self.remember(job, judgement)
         site.branch.need(site.relative(judgement.loaded))
         return await self._check.at_tip(job, judgement) if edited else judgement
 

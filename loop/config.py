@@ -189,7 +189,8 @@ def clashes(components: Sequence[Component]) -> Iterator[Mistake]:
             yield ("component", index, "case", position, "name"), f"there is already a case named {name!r}"
         if component.variants or component.rules:
             continue  # these make cases whose names aren't known yet
-        for key, entries in (("accept", component.accept), ("ignore", component.ignore)):
+        exceptions: dict[str, Sequence[Accept | Ignore]] = {"accept": component.accept, "ignore": component.ignore}
+        for key, entries in exceptions.items():
             for position, entry in enumerate(entries):
                 if entry.case and entry.case not in (names or ["default"]):
                     yield ("component", index, key, position, "case"), f"there is no case named {entry.case!r}"

@@ -20,12 +20,13 @@ class Lineup:
     claude: Fixer | None
     _idle: dict[str, int] = field(default_factory=dict)  # had nothing to offer when this many attempts were kept
 
-    def next(self, best: Judgement | None, attempts: Sequence[AttemptRecord], *, is_new: bool) -> Fixer | None:
+    def next(self, best: Judgement | None, attempts: Sequence[AttemptRecord]) -> Fixer | None:
         if best is None:
             return self.draft if self._may(self.draft, attempts, misses=1) else self._claude(attempts)
         if best.outcome == "pass":
-            unpolished = is_new and self.claude and all(each.fixer != self.claude.name for each in attempts)
-            return self._claude(attempts) if unpolished else None
+            # A new draft that passes still gets one attempt by Claude, to improve its code.
+            fixers = {each.fixer for each in attempts}
+            return self._claude(attempts) if "draft" in fixers and "claude" not in fixers else None
         measurable = any(verdict.findings and renders(verdict) for verdict in best.cases.values())
         # An edit that broke something shared is worth one more try, which will be local.
         misses = 2 if attempts and (attempts[-1].broke or attempts[-1].guard_output) else 1

@@ -10,7 +10,7 @@ from fixui.loop.record import StopReason
 async def repair(work: Attempts, lineup: Lineup) -> StopReason:
     made = work.record.attempts
     while work.outcome != "undetermined":
-        fixer = lineup.next(work.best, made, is_new=work.record.before is None)
+        fixer = lineup.next(work.best, made)
         if fixer is None:
             return _stop(work, "money spent" if work.budget.refused else "no progress")
         if len(made) >= work.budget.max_attempts:

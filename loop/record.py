@@ -11,7 +11,9 @@ from fixui.tools.geometry import Box
 
 RECORD_FORMAT = 1
 RunKind = Literal["fix", "batch", "check"]
-StopReason = Literal["passed", "attempts spent", "money spent", "no progress", "undetermined", "interrupted", "error"]
+StopReason = Literal[
+    "passed", "attempts spent", "money spent", "no progress", "undetermined", "interrupted", "error", "dropped"
+]
 
 
 class Record(BaseModel):
@@ -95,6 +97,7 @@ class RunRecord(Record):
     base: str | None = None  # the user's HEAD; None in a repository with no commit
     start: str | None = None  # base, or the commit of the user's uncommitted work: start..tip is fixui's own
     tip: str | None = None
+    order: list[str] = Field(default_factory=list)  # a batch's components, in the order of their repair
     components: list[ComponentRecord] = Field(default_factory=list)
 
     @property

@@ -18,7 +18,7 @@ from fixui.loop.judgement import Judgement
 from fixui.loop.record import RECORD_FORMAT, CaseRecord, JudgementRecord, PicturesRecord, RunKind, RunRecord
 from fixui.tools.errors import FixuiError
 from fixui.tools.files import write_atomically
-from fixui.tools.gate.verdict import Verdict
+from fixui.tools.gate.verdict import Pictures, Verdict
 from fixui.tools.secrets import Redactor
 
 RUNS_FOLDER = "runs"
@@ -102,16 +102,30 @@ class Run:
         record = describe(judgement)
         for case, verdict in zip(record.cases, judgement.cases.values(), strict=True):
             case.pictures = self._store_pictures(verdict)
-        if draw and judgement.worst.pictures:
-            from fixui.tools.gate.picture import draw_diff
-
-            record.image = self._store_png(draw_diff(judgement.worst))
+        if draw:
+            self._draw(record, judgement.worst)
         return record
+
+    def draw(self, judgement: JudgementRecord) -> None:
+        """Adds the labelled picture of its first case to a judgement that was stored without one."""
+        case = judgement.cases[0]
+        if judgement.image or not (stored := case.pictures):
+            return
+        expected = (self.folder / stored.expected).read_bytes() if stored.expected else None
+        pictures = Pictures(expected, (self.folder / stored.actual).read_bytes(), stored.box, stored.scale)
+        findings = tuple(finding for finding in judgement.findings if finding.case == case.name)
+        self._draw(judgement, Verdict(case.verdict, findings, scores=case.scores, pictures=pictures))
 
     def store_exchange(self, exchange: list[dict[str, Any]]) -> str:
         name = f"exchanges/{len(list(self.folder.glob('exchanges/*.json'))) + 1}.json"
         self._write_json(name, self.redact.data(exchange))
         return name
+
+    def _draw(self, record: JudgementRecord, verdict: Verdict) -> None:
+        if verdict.pictures:
+            from fixui.tools.gate.picture import draw_diff
+
+            record.image = self._store_png(draw_diff(verdict))
 
     def _store_pictures(self, verdict: Verdict) -> PicturesRecord | None:
         if not (pictures := verdict.pictures):

@@ -18,6 +18,7 @@ from fixui.tools.gate.verdict import Finding, Note
 from fixui.tools.secrets import Redactor
 
 VERDICT_STYLES = {"pass": "bold green", "fail": "bold red", "undetermined": "bold yellow"}
+_PATCH_STYLES = {"+": "green", "-": "red", "@": "cyan"}
 _MOST_FINDINGS = 30
 _MOST_NOTES = 12
 _MOST_DETAIL_LINES = 20
@@ -32,10 +33,11 @@ Part = str | tuple[str, str]  # text, or text and its style
 class Terminal:
     """Everything is printed as text, never as markup, and without control characters or secrets."""
 
-    def __init__(self, redact: Redactor | None = None, project: Path | None = None) -> None:
+    def __init__(self, redact: Redactor | None = None, project: Path | None = None, origin: Path | None = None) -> None:
         self._out = Console(soft_wrap=True, highlight=False)
         self._redact = redact or Redactor()
         self._project = project  # what the sources of findings are relative to
+        self._origin = origin  # what they are shown from; by default where the user stands
 
     def line(self, *parts: Part, secret: bool = True) -> None:
         pairs = [(part, "") if isinstance(part, str) else part for part in parts]
@@ -74,6 +76,14 @@ class Terminal:
             )
         elif record.branch:
             self.line("\nNext: ", ("fixui review", "bold"), " to see what was tried")
+
+    def heading(self, text: str) -> None:
+        self.line("\n", (text, "bold underline"), "\n", secret=False)
+
+    def patch(self, diff: str) -> None:
+        for row in diff.splitlines():
+            if not row.startswith(("diff ", "index ", "--- a/")):
+                self.line((row, _PATCH_STYLES.get(row[:1], "")))
 
     def field(self, name: str, value: str) -> None:
         self.line((f"  {name:<8}", "dim"), value, secret=False)
@@ -136,7 +146,7 @@ class Terminal:
                 self.line((f"  {number:>3} | ", "dim"), one_line(self._redact(rows[int(number) - 1]), 140))
 
     def _place(self, source: str) -> str:
-        return shown(self._project / source) if self._project else source
+        return shown(self._project / source, self._origin) if self._project else source
 
     def _notes(self, notes: list[Note], several_cases: bool) -> None:
         # What the user chose to overlook is always listed: it is part of what a pass means.
@@ -150,10 +160,10 @@ class Terminal:
             self.line(f"and {counted(more, 'more note')}; --json lists them all")
 
 
-def shown(path: Path) -> str:
+def shown(path: Path, origin: Path | None = None) -> str:
     """From where the user stands if that is short, so that an editor can open it."""
     with suppress(ValueError):
-        if not (relative := os.path.relpath(path)).startswith(f"..{os.sep}..{os.sep}"):
+        if not (relative := os.path.relpath(path, origin)).startswith(f"..{os.sep}..{os.sep}"):
             return relative
     return str(path)
 

@@ -9,7 +9,7 @@ Result = TypeVar("Result")
 
 
 async def to_the_end(step: Callable[[], Result]) -> Result:
-    """Runs `step` in a thread. A cancellation waits for it, since a thread can't be stopped and cleanup would race it."""
+    """Runs `step` in a thread. A cancellation waits for it, since cleanup would otherwise race the thread."""
     running = asyncio.ensure_future(asyncio.to_thread(step))
     try:
         return await asyncio.shield(running)

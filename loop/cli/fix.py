@@ -32,7 +32,12 @@ def command(
 ) -> None:
     """Make a component match its design, on a new branch. Your files, index and current branch stay as they are."""
     request = Request(node, target, file, selector, url, story, tuple(css or ()), rules, ask)
-    settings = {"fixer": fixer and fixer.value, "max_attempts": max_attempts, "max_cost": max_cost, "model": model}
+    settings: dict[str, object] = {
+        "fixer": fixer and fixer.value,
+        "max_attempts": max_attempts,
+        "max_cost": max_cost,
+        "model": model,
+    }
     raise typer.Exit(run_until_signal(_fix(request, settings, as_json)))
 
 

@@ -3,7 +3,7 @@
 import errno
 import importlib
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import typer
 
@@ -83,7 +83,7 @@ def run(arguments: Sequence[str]) -> int:
     return 0
 
 
-def _load(name: str) -> typer.main.TyperCommand:
+def _load(name: str) -> Callable[..., object]:
     command = importlib.import_module(f"fixui.loop.cli.{name}").command
     if isinstance(command, typer.Typer):
         app = command

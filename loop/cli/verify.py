@@ -51,7 +51,7 @@ def _report(project: Path, job: "Job", judgement: "Judgement", picture: Path | N
 
     record = describe(judgement)
     record.notes += [Note("info", text) for text in job.notes]
-    record.image = picture and str(picture)
+    record.image = str(picture) if picture else None
     redact = redactor_for(project, job.target)
     if as_json:
         print_json(without_secrets(result_of(record), redact))

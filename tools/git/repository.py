@@ -12,9 +12,7 @@ from pathlib import Path
 
 from fixui.tools.errors import FixuiError
 
-# A hook or a script that starts fixui exports these. They would point git at the user's index from inside the
-# worktree, and the project's check command too, so they are dropped for the whole process.
-_LOCATION_VARIABLES = (
+_INHERITED_VARIABLES = (
     "GIT_DIR",
     "GIT_WORK_TREE",
     "GIT_IMPLICIT_WORK_TREE",
@@ -61,8 +59,7 @@ class Repository:
 
     @classmethod
     def find(cls, folder: Path) -> Repository:
-        for name in _LOCATION_VARIABLES:
-            os.environ.pop(name, None)
+        forget_inherited_repository()
         try:
             return cls(Path(cls(folder).git("rev-parse", "--show-toplevel")).resolve())
         except GitError as error:
@@ -132,7 +129,7 @@ class Repository:
     @cached_property
     def identity(self) -> dict[str, str]:
         """Variables that stand in for the author and the committer, where the user has set none."""
-        missing = {}
+        missing: dict[str, str] = {}
         for role in ("AUTHOR", "COMMITTER"):
             try:
                 self.git("var", f"GIT_{role}_IDENT")
@@ -144,6 +141,15 @@ class Repository:
     def common_folder(self) -> Path:
         """The .git folder that all working trees share."""
         return (self.root / self.git("rev-parse", "--git-common-dir")).resolve()
+
+
+def forget_inherited_repository() -> None:
+    """Drops the variables that a hook exports, for the whole process.
+
+    They would point git, and the project's check command, at the user's index from inside the worktree.
+    """
+    for name in _INHERITED_VARIABLES:
+        os.environ.pop(name, None)
 
 
 def nul_separated(paths: Iterable[Path]) -> bytes:
@@ -165,6 +171,6 @@ def _execute(command: list[str], folder: Path, feed: bytes, env: dict[str, str])
     if not folder.is_dir():  # GitPython would run the command in the current folder instead
         raise GitError(f"{folder} doesn't exist.")
     # In a session of its own, Ctrl-C can't stop git while it holds a lock.
-    process = Git(folder).execute(command, istream=subprocess.PIPE, as_process=True, env=env, start_new_session=True)  # type: ignore[call-overload]
+    process = Git(folder).execute(command, istream=subprocess.PIPE, as_process=True, env=env, start_new_session=True)
     output, complaint = process.communicate(feed)
     return process.returncode, output, complaint

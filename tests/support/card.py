@@ -1,0 +1,53 @@
+"""The demo's card as a small, complete project, with whichever of its slips a test wants."""
+
+import shutil
+from importlib import resources
+
+from fixui.loop.request import Request
+from fixui.loop.workshop import Workshop
+from tests.support.claude_server import edit, say
+from tests.support.repos import make_repo, write_files
+
+# The wrong text in card.css, and the right one.
+SLIPS = {
+    "padding": ("gap: 16px;\n  padding: 12px;", "gap: 16px;\n  padding: 16px;"),
+    "radius": ("border-radius: 16px;", "border-radius: 20px;"),
+    "gradient": ("var(--brand) 30%", "var(--brand) 0%"),
+    "weight": ("font-weight: 500;", "font-weight: 600;"),
+}
+ENTRY = '[[component]]\nname = "trip-card"\nnode = "design"\ntarget = "index.html"\n'
+
+
+def card_project(folder, *slips, files=None):
+    shutil.copytree(resources.files("fixui.loop.demo") / "project", folder)
+    for name in SLIPS.keys() - slips:
+        replace_in(folder / "card.css", *SLIPS[name])
+    write_files(folder, files or {})
+    return folder.resolve()
+
+
+def card_repo(folder, *slips, files=None):
+    return make_repo(card_project(folder, *slips, files=files))
+
+
+def replace_in(file, old, new):
+    text = file.read_text(encoding="utf-8")
+    assert text.count(old) == 1, old
+    file.write_text(text.replace(old, new), encoding="utf-8")
+
+
+def attempt(old, new, path="card.css"):
+    """The scripted Claude's steps for one attempt."""
+    return edit(path, old, new), say("Edited.")
+
+
+async def fix(stage, folder, request=None, **settings):
+    """Returns the run, and its one component."""
+    async with Workshop(folder, stage=stage, **settings) as workshop:
+        run = await workshop.fix(await workshop.plan(request or Request("trip-card")))
+    return run, run.record.components[0]
+
+
+async def verify(stage, folder, request=None):
+    async with Workshop(folder, stage=stage) as workshop:
+        return await workshop.verify(await workshop.plan(request or Request("trip-card")))
