@@ -1,7 +1,8 @@
 """Snapshots kept between runs: one zip for each node, which is itself a valid NODE."""
 
 import hashlib
-import tempfile
+import io
+import shutil
 import time
 import zipfile
 from collections.abc import Collection
@@ -11,6 +12,7 @@ from pathlib import Path
 from fixui.tools.errors import FixuiError
 from fixui.tools.figma.folder import read_snapshot, snapshot_contents
 from fixui.tools.figma.snapshot import Snapshot
+from fixui.tools.files import write_atomically
 from fixui.tools.home import home_folder
 
 CURRENT = ".zip"
@@ -29,7 +31,10 @@ class Cached:
     def age(self) -> str:
         return describe_duration(time.time() - self.saved_at)
 
-    def with_note(self, note: str) -> Snapshot:
+    def unconfirmed(self, why: str) -> Snapshot:
+        note = (
+            f"Using the cached design, which is {self.age} old: Figma couldn't be asked whether it has changed. {why}"
+        )
         return replace(self.snapshot, notes=(*self.snapshot.notes, note))
 
 
@@ -55,23 +60,25 @@ class SnapshotCache:
     def save(self, node: str, snapshot: Snapshot, stamp: str | None = None, *, complete: bool = True) -> None:
         kept = {"stamp": stamp, "complete": complete, "notes": snapshot.notes}
         contents = snapshot_contents(replace(snapshot, source=snapshot.source | {"cache": kept}))
+        packed = io.BytesIO()
+        with zipfile.ZipFile(packed, "w") as archive:
+            for name, data in contents.items():
+                archive.writestr(name, data)
         try:
-            self._folder.mkdir(exist_ok=True)
-            with tempfile.TemporaryDirectory(dir=self._folder) as staging:
-                with zipfile.ZipFile(Path(staging, "new"), "w") as archive:
-                    for name, data in contents.items():
-                        archive.writestr(name, data)
-                Path(staging, "new").replace(self._path(node, CURRENT))
+            write_atomically(self._path(node, CURRENT), packed.getvalue())
         except OSError as error:
             raise FixuiError(f"Can't save the design in {self._folder}: {error.strerror}.") from error
         self._path(node, OUTDATED).unlink(missing_ok=True)
 
     def mark_outdated(self, edited: Collection[str]) -> None:
         """No run may be judged against these snapshots any more. The mark asks the bridge for new ones."""
-        for node in self._nodes(CURRENT):
+        for node in self.current():
             if node in edited:
                 self._path(node, OUTDATED).touch()
                 self._path(node, CURRENT).unlink(missing_ok=True)
+
+    def current(self) -> list[str]:
+        return self._nodes(CURRENT)
 
     def outdated(self) -> list[str]:
         return self._nodes(OUTDATED)
@@ -79,6 +86,9 @@ class SnapshotCache:
     def forget(self, node: str) -> None:
         for suffix in (CURRENT, OUTDATED):
             self._path(node, suffix).unlink(missing_ok=True)
+
+    def clear(self) -> None:
+        shutil.rmtree(self._folder, ignore_errors=True)
 
     def _path(self, node: str, suffix: str) -> Path:
         return self._folder / (node.replace(":", "-").replace(";", "_") + suffix)

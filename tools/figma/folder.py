@@ -1,9 +1,10 @@
 """Snapshot folders, format 1: reading them (zipped or not) and writing them."""
 
+import io
 import json
 import re
 import tempfile
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 
 from fixui.tools.errors import FixuiError
@@ -21,7 +22,7 @@ from fixui.tools.figma.replies import (
     table,
 )
 from fixui.tools.figma.snapshot import RestObject, Snapshot
-from fixui.tools.figma.snapshot_files import NODE_FILE, FolderFiles, SnapshotFiles, open_files
+from fixui.tools.figma.snapshot_files import NODE_FILE, FolderFiles, SnapshotFiles, open_files, open_zip
 from fixui.tools.geometry import Box
 
 FORMAT = 1
@@ -35,27 +36,40 @@ def read_snapshot(path: Path) -> Snapshot:
     if path.name in (NODE_FILE, MANIFEST_FILE) and path.is_file():
         path = path.parent
     with open_files(path) as files:
-        manifest = _read_manifest(files)
-        label = files.label(MANIFEST_FILE)
-        png = files.read(EXPORT_FILE)
-        size = None if png is None else png_size(png, files.label(EXPORT_FILE))
-        entry = _read_node(files, size)
-        placement = _place_export(files, manifest, entry.node, size)
-        return Snapshot(
-            node=entry.node,
-            png=png and as_eight_bit_color(png, files.label(EXPORT_FILE)),
-            scale=placement.scale,
-            image_box=placement.box,
-            backdrop=manifest.get("backdrop"),
-            svg=_read_assets(files, table(manifest, "svg", label)),
-            images=_read_assets(files, table(manifest, "images", label)),
-            components=entry.components | table(manifest, "components", label),
-            component_sets=entry.component_sets | table(manifest, "componentSets", label),
-            styles=entry.styles | table(manifest, "styles", label),
-            variables=_read_variables(table(manifest, "variables", label), label),
-            source=_read_source(manifest.get("source")),
-            folder=path.resolve(),
-        )
+        return replace(_read(files), folder=path.resolve())
+
+
+def read_zipped_snapshot(archive: bytes, name: str) -> Snapshot:
+    with open_zip(io.BytesIO(archive), Path(name)) as files:
+        return _read(files)
+
+
+def read_source(folder: Path) -> RestObject:
+    """Where a snapshot came from. The rest of it may be broken."""
+    return _read_source(_read_manifest(FolderFiles(folder)).get("source"))
+
+
+def _read(files: SnapshotFiles) -> Snapshot:
+    manifest = _read_manifest(files)
+    label = files.label(MANIFEST_FILE)
+    png = files.read(EXPORT_FILE)
+    size = None if png is None else png_size(png, files.label(EXPORT_FILE))
+    entry = _read_node(files, size)
+    placement = _place_export(files, manifest, entry.node, size)
+    return Snapshot(
+        node=entry.node,
+        png=png and as_eight_bit_color(png, files.label(EXPORT_FILE)),
+        scale=placement.scale,
+        image_box=placement.box,
+        backdrop=manifest.get("backdrop"),
+        svg=_read_assets(files, table(manifest, "svg", label)),
+        images=_read_assets(files, table(manifest, "images", label)),
+        components=entry.components | table(manifest, "components", label),
+        component_sets=entry.component_sets | table(manifest, "componentSets", label),
+        styles=entry.styles | table(manifest, "styles", label),
+        variables=_read_variables(table(manifest, "variables", label), label),
+        source=_read_source(manifest.get("source")),
+    )
 
 
 def _read_manifest(files: SnapshotFiles) -> RestObject:

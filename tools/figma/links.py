@@ -6,6 +6,9 @@ from urllib.parse import SplitResult, parse_qs, unquote, urlsplit
 
 from fixui.tools.errors import FixuiError
 
+SELECTION = "selection"  # stands for an id
+DOCUMENT = "0:0"  # the root of every file
+OWN_FILE_IDS = ("local-", "saved-")  # for files whose key is unknown: open in the plugin, or indexed from a reply
 NODE_ID = re.compile(r"[IT]?\d{1,12}:\d{1,12}(;[IT]?\d{1,12}:\d{1,12})*", re.ASCII)
 FILE_KEY = re.compile(r"[A-Za-z0-9][A-Za-z0-9_-]{0,127}")
 LINK_START = re.compile(r"figma:/|(https?://)?([\w-]+\.)*figma(-gov)?\.com(/|$)", re.IGNORECASE)
@@ -84,6 +87,10 @@ def parse_node(text: str) -> NodeRef:
     if link.node is None:
         raise FixuiError(f"That link is to a whole file, with no node-id. {HOW_TO_COPY}")
     return NodeRef(link.file, link.node, link.version, link.slug)
+
+
+def is_figma_key(file: str) -> bool:
+    return not file.startswith(OWN_FILE_IDS)
 
 
 def parse_file(text: str) -> str:

@@ -6,6 +6,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path, PurePosixPath, PureWindowsPath
+from typing import BinaryIO
 
 from fixui.tools.errors import FixuiError
 from fixui.tools.figma.limits import MAX_ARCHIVE_FILES, MAX_SNAPSHOT_BYTES
@@ -95,8 +96,14 @@ def open_files(path: Path) -> Iterator[SnapshotFiles]:
         raise FixuiError(f"There is no snapshot at {path}.")
     if path.suffix.lower() != ".zip":
         raise FixuiError(f"{path} is not a snapshot: that is a folder or a .zip with node.json and expected.png.")
+    with open_zip(path, path) as files:
+        yield files
+
+
+@contextmanager
+def open_zip(source: Path | BinaryIO, path: Path) -> Iterator[SnapshotFiles]:
     try:
-        archive = zipfile.ZipFile(path)
+        archive = zipfile.ZipFile(source)
     except ZIP_ERRORS as error:
         raise FixuiError(f"{path} is truncated, or is not a zip file.") from error
     with archive:

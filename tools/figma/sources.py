@@ -6,11 +6,9 @@ from pathlib import Path
 
 from fixui.tools.errors import FixuiError
 from fixui.tools.figma.folder import read_snapshot
-from fixui.tools.figma.links import NodeRef, parse_file, parse_id, parse_link, parse_node
+from fixui.tools.figma.links import DOCUMENT, SELECTION, NodeRef, parse_file, parse_id, parse_link, parse_node
 from fixui.tools.figma.snapshot import RestObject, Snapshot
 from fixui.tools.figma.snapshot_files import NODE_FILE
-
-SELECTION = "selection"
 
 
 async def fetch_snapshots(nodes: Sequence[str], file: str | None, base: Path) -> list[Snapshot]:
@@ -23,8 +21,13 @@ async def fetch_snapshots(nodes: Sequence[str], file: str | None, base: Path) ->
     return snapshots
 
 
-async def fetch_each(nodes: Sequence[str], file: str | None, base: Path) -> list[Snapshot | FixuiError]:
-    """Like fetch_snapshots, but a node that fails yields its error and spares the others."""
+async def fetch_each(
+    nodes: Sequence[str], file: str | None, base: Path, *, fresh: bool = False
+) -> list[Snapshot | FixuiError]:
+    """Like fetch_snapshots, but a node that fails yields its error and spares the others.
+
+    With `fresh`, a cached design is used only if Figma confirms that it is current.
+    """
     results: dict[str, Snapshot | FixuiError] = {}
     in_figma: dict[str, NodeRef] = {}
     for text in dict.fromkeys(nodes):
@@ -39,18 +42,18 @@ async def fetch_each(nodes: Sequence[str], file: str | None, base: Path) -> list
     if in_figma:
         from fixui.tools.figma.remote import fetch_from_figma
 
-        fetched = await fetch_from_figma(list(in_figma.values()))
+        fetched = await fetch_from_figma(list(in_figma.values()), fresh=fresh)
         results |= {text: fetched[ref] for text, ref in in_figma.items()}
     return [results[text] for text in nodes]
 
 
 async def fetch_tree(node: str, file: str | None, base: Path) -> tuple[RestObject, str | None]:
     """The layers of a node, a page or a whole file, with no exports, and the file's key if it is known."""
-    from fixui.tools.figma.remote import read_tree, read_tree_from_figma
+    from fixui.tools.figma.trees import read_tree, read_tree_from_figma
 
     link = parse_link(node)
-    place = NodeRef(link.file, link.node or "0:0", link.version) if link else locate(node, file, base)
-    return read_tree(place) if isinstance(place, Path) else await read_tree_from_figma(place)
+    place = NodeRef(link.file, link.node or DOCUMENT, link.version) if link else locate(node, file, base)
+    return (read_tree(place), None) if isinstance(place, Path) else await read_tree_from_figma(place)
 
 
 def check_node(text: str, base: Path) -> None:

@@ -12,7 +12,7 @@ from tenacity import AsyncRetrying, RetryCallState, retry_if_exception_type, sto
 from fixui.tools.errors import FixuiError
 from fixui.tools.figma.limits import MAX_SNAPSHOT_BYTES
 from fixui.tools.figma.replies import parse_object
-from fixui.tools.figma.rest.failures import PLUGIN_ADVICE, FigmaError, PassingError, failure_of
+from fixui.tools.figma.rest.failures import FigmaError, PassingError, failure_of
 from fixui.tools.figma.snapshot import RestObject
 
 DEFAULT_API_URL = "https://api.figma.com"
@@ -22,8 +22,8 @@ PARALLEL_DOWNLOADS = 8
 SLOW = httpx2.Timeout(120, connect=10)  # Figma takes up to a minute to render or serialise
 QUICK = httpx2.Timeout(10, connect=5)
 NO_TOKEN = (
-    "FIGMA_TOKEN is not set. Make a token in Figma under Settings > Security, with the scopes "
-    f"file_content:read and file_metadata:read. {PLUGIN_ADVICE}"
+    "FIGMA_TOKEN is not set (make one in Figma under Settings > Security, with the scopes "
+    "file_content:read and file_metadata:read)."
 )
 
 log = logging.getLogger(__name__)

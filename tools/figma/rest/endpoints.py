@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
+from fixui.tools.errors import FixuiError
 from fixui.tools.figma.replies import table
 from fixui.tools.figma.rest.client import FigmaClient
 from fixui.tools.figma.rest.failures import TooLargeError
@@ -41,9 +42,11 @@ class RestFile:
     async def whole(self) -> bytes:
         return await self.client.get_bytes(self.key, f"/v1/files/{self.key}")
 
-    async def nodes(self, ids: Sequence[str]) -> RestObject:
+    async def nodes(self, ids: Sequence[str], *, geometry: bool = True) -> RestObject:
         """Each id's entry, which is null where the file has no such node."""
-        return await self._for_ids(f"/v1/files/{self.key}/nodes", "nodes", ids, {"geometry": "paths"})
+        return await self._for_ids(
+            f"/v1/files/{self.key}/nodes", "nodes", ids, {"geometry": "paths"} if geometry else {}
+        )
 
     async def png_links(self, ids: Sequence[str], scale: int) -> RestObject:
         # Without use_absolute_bounds, nothing says for certain which part of the canvas an export covers.
@@ -59,7 +62,11 @@ class RestFile:
         return table(table(reply, "meta", REPLY), "images", REPLY)
 
     async def variables(self) -> RestObject:
-        return table(await self.client.get_once(self.key, f"/v1/files/{self.key}/variables/local"), "meta", REPLY)
+        """Empty where Figma refuses them, as it does on every plan but Enterprise."""
+        try:
+            return table(await self.client.get_once(self.key, f"/v1/files/{self.key}/variables/local"), "meta", REPLY)
+        except FixuiError:
+            return {}
 
     async def _for_ids(self, path: str, key: str, ids: Sequence[str], query: Mapping[str, str]) -> RestObject:
         answers: RestObject = {}

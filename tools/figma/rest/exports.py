@@ -2,7 +2,6 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable, Sequence
-from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
 from fixui.tools.errors import FixuiError
@@ -106,12 +105,9 @@ async def _add_assets(
 
 async def _add_variables(file: RestFile, drafts: Sequence[Draft]) -> None:
     bound = [draft for draft in drafts if variable_ids(draft.snapshot.node)]
-    if not bound:
-        return
-    with suppress(FixuiError):  # only Enterprise plans may read variables
-        known = await file.variables()
-        for draft in bound:
-            draft.snapshot = replace(draft.snapshot, variables=used_variables(draft.snapshot.node, known))
+    known = await file.variables() if bound else {}
+    for draft in bound:
+        draft.snapshot = replace(draft.snapshot, variables=used_variables(draft.snapshot.node, known))
 
 
 async def _download_all(file: RestFile, links: RestObject) -> dict[str, bytes | FixuiError | None]:

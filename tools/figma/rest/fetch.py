@@ -19,9 +19,12 @@ CLOCK_MARGIN = 600  # seconds by which this machine's clock may be ahead of Figm
 Fetched = dict[str, Snapshot | FixuiError]
 
 
-async def fetch_nodes(client: FigmaClient, key: str, ids: Sequence[str], version: str | None = None) -> Fetched:
-    """Each node's snapshot, or its own error. All that are read come from one version of the file."""
-    return await _Fetch(RestFile(client, key, version), list(dict.fromkeys(ids))).run()
+async def fetch_nodes(
+    client: FigmaClient, key: str, ids: Sequence[str], version: str | None, *, fresh: bool
+) -> tuple[Fetched, list[Snapshot]]:
+    """Each node's snapshot or its own error, and those that had to be read, which all come from one version."""
+    fetch = _Fetch(RestFile(client, key, version), list(dict.fromkeys(ids)), fresh)
+    return await fetch.run(), fetch.read
 
 
 def entry_of(entries: RestObject, node: str, key: str) -> NodeEntry:
@@ -31,7 +34,9 @@ def entry_of(entries: RestObject, node: str, key: str) -> NodeEntry:
 
 
 class _Fetch:
-    def __init__(self, file: RestFile, ids: list[str]) -> None:
+    def __init__(self, file: RestFile, ids: list[str], fresh: bool) -> None:
+        self.read: list[Snapshot] = []
+        self._fresh = fresh
         self._file = file
         self._ids = ids
         self._cache = SnapshotCache(file.key, file.version)
@@ -52,14 +57,8 @@ class _Fetch:
         return {node: self._mention_old_copy(node, result) for node, result in results.items()}
 
     async def _without_meta(self, why: str) -> Fetched:
-        results: Fetched = {
-            node: cached.with_note(
-                f"Using the cached design, which is {cached.age} old: Figma couldn't be asked whether the file "
-                f"has changed. {why}"
-            )
-            for node, cached in self._cached.items()
-            if cached.snapshot.png
-        }
+        usable = {} if self._fresh else self._cached
+        results: Fetched = {node: cached.unconfirmed(why) for node, cached in usable.items() if cached.snapshot.png}
         if len(results) == len(self._ids):
             return results
         # Since one node must be read, the others cost no further request, and all then share one version.
@@ -75,6 +74,7 @@ class _Fetch:
                 results[node] = outcome
             else:
                 drafts[node] = Draft(outcome)
+                self.read.append(outcome)
                 self._cache.save(node, outcome, self._stamp, complete=False)
         for draft in drafts.values():
             self._file.version = self._file.version or draft.snapshot.source.get("version")

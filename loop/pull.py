@@ -1,0 +1,124 @@
+"""Saves designs as snapshot folders, and says what the designer changed since the last ones."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Literal
+
+from fixui.loop.config import Component
+from fixui.loop.plain_text import slug
+from fixui.tools.errors import FixuiError
+from fixui.tools.figma.changes import Change, changes_between
+from fixui.tools.figma.folder import MANIFEST_FILE, read_snapshot, read_source, write_snapshot
+from fixui.tools.figma.snapshot import RestObject, Snapshot
+from fixui.tools.figma.sources import fetch_each, locate
+
+Status = Literal["new", "changed", "unchanged", "skipped", "failed"]
+
+
+@dataclass(frozen=True)
+class Wanted:
+    node: str  # any NODE
+    file: str | None
+    base: Path  # what a path is relative to
+    name: str | None = None
+
+
+@dataclass(frozen=True)
+class Pulled:
+    name: str
+    status: Status
+    folder: Path | None = None
+    changes: list[Change] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+
+
+def wanted_by(components: Iterable[Component], file: str | None, project: Path) -> list[Wanted]:
+    """The design of each component, and of each case that has its own."""
+    wanted = []
+    for component in components:
+        name = component.name
+        nodes = [(component.node, name), *((case.node, name and f"{name} {case.name}") for case in component.cases)]
+        wanted += [Wanted(node, component.file or file, project, label) for node, label in nodes if node]
+    return wanted
+
+
+async def pull(wanted: Sequence[Wanted], out: Path, *, write: bool = True) -> list[Pulled]:
+    """A snapshot folder is read again from the node that it came from, in place. All else goes below `out`."""
+    results: dict[Wanted, Pulled] = {}
+    batches: dict[tuple[str | None, Path], list[tuple[Wanted, str, Path | None]]] = defaultdict(list)
+    for one in dict.fromkeys(wanted):
+        try:
+            if origin := _origin(one):
+                file, node, folder = origin
+                batches[file, one.base].append((one, node, folder))
+            else:
+                results[one] = Pulled(one.name or one.node, "skipped", notes=["Its snapshot names no Figma file."])
+        except FixuiError as error:
+            results[one] = Pulled(one.name or one.node, "failed", notes=[str(error)])
+    shelf = _Shelf(out)
+    for (file, base), batch in batches.items():
+        snapshots = await fetch_each([node for _, node, _ in batch], file, base, fresh=True)
+        for (one, _, folder), snapshot in zip(batch, snapshots, strict=True):
+            try:
+                if isinstance(snapshot, FixuiError):
+                    raise snapshot
+                name = one.name or (folder.name if folder else snapshot.node.get("name", ""))
+                results[one] = _save(name, snapshot, folder or shelf.folder_for(name, snapshot), write)
+            except FixuiError as error:
+                results[one] = Pulled(one.name or one.node, "failed", folder, notes=[str(error)])
+    return [results[one] for one in dict.fromkeys(wanted)]
+
+
+def _origin(wanted: Wanted) -> tuple[str | None, str, Path | None] | None:
+    """The file and the NODE to read, and the folder that is being brought up to date, if any."""
+    place = locate(wanted.node, wanted.file, wanted.base)
+    if not isinstance(place, Path):
+        # Links and ids of one file then share their requests.
+        return (wanted.file, wanted.node, None) if place.version else (place.file, place.node, None)
+    if not place.is_dir():
+        return None, wanted.node, None
+    identity = _identity(read_source(place))
+    return (*identity, place) if identity else None
+
+
+def _identity(source: RestObject) -> tuple[str, str] | None:
+    file, node = source.get("file"), source.get("node")
+    return (file, node) if isinstance(file, str) and isinstance(node, str) else None
+
+
+def _save(name: str, snapshot: Snapshot, folder: Path, write: bool) -> Pulled:
+    old = None
+    with suppress(FixuiError):  # there is none, or a broken one, which is then replaced
+        old = read_snapshot(folder)
+    changes = changes_between(old, snapshot) if old else []
+    # A new version of the file is no reason to touch a committed folder.
+    if write and not (old and replace(snapshot, source=old.source, notes=(), folder=old.folder) == old):
+        write_snapshot(snapshot, folder)
+    return Pulled(name, "changed" if changes else "unchanged" if old else "new", folder, changes, list(snapshot.notes))
+
+
+class _Shelf:
+    """The folders below `out`. A design keeps its folder when it is renamed, and never takes another's."""
+
+    def __init__(self, out: Path) -> None:
+        self._out = out
+        self._folders: dict[tuple[str, str] | None, Path] = {}
+        for manifest in sorted(out.glob(f"*/{MANIFEST_FILE}")):
+            with suppress(FixuiError):
+                self._folders.setdefault(_identity(read_source(manifest.parent)), manifest.parent)
+        self._taken = set(self._folders.values())
+
+    def folder_for(self, name: str, snapshot: Snapshot) -> Path:
+        identity = _identity(snapshot.source)
+        if identity and identity in self._folders:
+            return self._folders[identity]
+        folder, number = self._out / slug(name), 1
+        while folder.exists() or folder in self._taken:
+            number += 1
+            folder = self._out / f"{slug(name)}-{number}"
+        self._folders[identity] = folder
+        self._taken.add(folder)
+        return folder

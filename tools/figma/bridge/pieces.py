@@ -1,0 +1,130 @@
+"""A file is indexed piece by piece: which pieces an edit touches, and what each of the plugin's answers changes.
+
+A piece is a layer with all below it. Pages, sections and very large frames are shells, whose children are pieces.
+"""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+
+import msgspec
+
+from fixui.tools.figma.cache import SnapshotCache
+from fixui.tools.figma.index.catalog import ancestors, layer_row
+from fixui.tools.figma.index.database import Database, open_index
+from fixui.tools.figma.index.entries import Place, Tree
+from fixui.tools.figma.index.writer import Writer, writing
+from fixui.tools.figma.links import DOCUMENT
+from fixui.tools.figma.replies import CONTAINERS
+from fixui.tools.figma.snapshot import RestObject
+
+LOOSE_CONTAINERS = (*CONTAINERS, "SECTION")  # an edit to one child can't move or resize another
+
+
+@dataclass(frozen=True)
+class Piece:
+    node: str
+    deep: bool = True  # for a shell: whether children that the index knows are read again too
+    parent: str | None = None  # None: wherever the index has it
+    position: int = 0
+
+
+class Answer(msgspec.Struct):
+    """With neither a tree nor a shell, the layer is gone."""
+
+    id: str
+    tree: Tree | None = None
+    shell: RestObject | None = None
+    children: list[str] = []
+
+
+@dataclass
+class Touched:
+    direct: list[Piece] = field(default_factory=list)
+    through_components: list[Piece] = field(default_factory=list)
+
+
+def note_edits(file: str, paths: Sequence[Sequence[str]]) -> Touched:
+    """Outdates the cached snapshots that edits may show in, and returns the pieces to read again.
+
+    Each path holds the ids from the document down to an edited layer, or only the id of a deleted one.
+    """
+    with open_index() as database:
+        now = [path for path in paths if path[0] == DOCUMENT]
+        paths = [*now, *(_path(database, file, path[-1]) for path in paths)]
+        # Figma reports an edit to a main component, but not what it does to the instances.
+        query = "SELECT node FROM entries WHERE file = ? AND link = ? AND role = 'layer'"
+        ids = {node for path in paths for node in path}
+        instances = [
+            _path(database, file, row["node"]) for node in ids for row in database.execute(query, (file, node))
+        ]
+        _outdate_snapshots(database, file, [*paths, *instances])
+        return Touched(_pieces(database, file, paths), _pieces(database, file, instances))
+
+
+def _path(database: Database, file: str, node: str) -> list[str]:
+    return [row["node"] for row in ancestors(database, file, node)]
+
+
+def _pieces(database: Database, file: str, paths: Iterable[Sequence[str]]) -> list[Piece]:
+    """For each path, the innermost shell's list of children, and the piece that holds the edit."""
+    shells, pieces = {}, {}
+    for path in filter(None, paths):
+        shell = DOCUMENT
+        for node in path:
+            row = layer_row(database, file, node)
+            if row is None:
+                break
+            if not row["shell"] or (node == path[-1] and row["type"] not in CONTAINERS):
+                pieces[node] = Piece(node)
+                break
+            shell = node
+        shells[shell] = Piece(shell, deep=False)
+    return list((shells | pieces).values())
+
+
+def _outdate_snapshots(database: Database, file: str, paths: Iterable[Sequence[str]]) -> None:
+    """Auto layout carries an edit to its neighbours without any event, so all of its top-level frame counts."""
+    cache = SnapshotCache(file)
+    edited = {node for path in paths for node in path}
+    for node in cache.current():
+        chain = ancestors(database, file, node)
+        frames = [row["node"] for row in chain if row["type"] not in LOOSE_CONTAINERS]
+        if not chain or edited.intersection([*frames, node]):
+            cache.mark_outdated([node])
+
+
+def store_answers(file: str, pieces: Sequence[Piece], answers: Sequence[Answer]) -> list[Piece]:
+    """Writes them as one transaction, and returns the pieces that they lead to."""
+    with writing(file) as writer:
+        further = [one for pair in zip(pieces, answers, strict=False) for one in _store(writer, *pair)]
+        SnapshotCache(file).mark_outdated(writer.edited())
+        return further
+
+
+def _store(writer: Writer, piece: Piece, answer: Answer) -> list[Piece]:
+    place = _place(writer, piece)
+    if place is None:  # it was deleted from the index while the plugin answered
+        return []
+    if answer.tree:
+        writer.put_tree(answer.tree, place)
+        return []
+    if answer.shell is None:
+        writer.remove_tree(piece.node)
+        return []
+    new = set(writer.put_shell(answer.shell, place, answer.children))
+    children = enumerate(answer.children)
+    return [Piece(child, True, piece.node, position) for position, child in children if piece.deep or child in new]
+
+
+def _place(writer: Writer, piece: Piece) -> Place | None:
+    if piece.node == DOCUMENT:
+        return Place()
+    if not writer.has(piece.parent or piece.node):
+        return None
+    return writer.place_below(piece.parent, piece.position) if piece.parent else writer.place_of(piece.node)
+
+
+def count_layers(file: str) -> int:
+    with open_index() as database:
+        query = "SELECT count(*) FROM entries WHERE file = ? AND role = 'layer'"
+        return int(database.execute(query, (file,)).fetchone()[0])
