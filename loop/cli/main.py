@@ -1,9 +1,11 @@
 """The `fixui` program: its table of commands, and how errors end it."""
 
+import difflib
 import errno
 import importlib
 import sys
 from collections.abc import Callable, Sequence
+from pathlib import Path
 
 import typer
 
@@ -65,6 +67,7 @@ def run(arguments: Sequence[str]) -> int:
     # "selection" is a NODE, so that command is `fix` too.
     name, *rest = arguments if arguments[0] in COMMANDS.keys() - {"selection"} else ["fix", *arguments]
     try:
+        _refuse_misspelling(arguments[0])
         _load(name)(args=rest, prog_name=f"fixui {name}")
     except SystemExit as end:
         return int(end.code or 0)
@@ -81,6 +84,16 @@ def run(arguments: Sequence[str]) -> int:
     except Exception:
         return _crash()
     return 0
+
+
+def _refuse_misspelling(word: str) -> None:
+    """Any other first word is a NODE, and "no such design" would be a puzzling answer to `fixui verfy`."""
+    close = difflib.get_close_matches(word, COMMANDS, n=1, cutoff=0.8) if word not in COMMANDS else []
+    if close and not Path(word).exists():
+        from fixui.loop.config import load_config
+
+        if not load_config(Path.cwd())[0].component_named(word):
+            raise FixuiError(f"{word!r} is neither a command nor a NODE. Did you mean `fixui {close[0]}`?")
 
 
 def _load(name: str) -> Callable[..., object]:
