@@ -1,0 +1,1 @@
+"""Many components at once: reading a list, checking it, and repairing it on one branch."""

@@ -1,0 +1,38 @@
+"""The gate on a whole list, in the user's checkout: no git, no model, no edits."""
+
+import asyncio
+
+from fixui.loop.batch.lists import Listing
+from fixui.loop.batch.shards import Shard, fingerprint
+from fixui.loop.batch.steps import for_each, plan_list, require_some_result
+from fixui.loop.batch.watcher import Watcher
+from fixui.loop.job import Job
+from fixui.loop.record import ComponentRecord
+from fixui.loop.runs import Run
+from fixui.loop.workshop import Workshop
+
+
+async def check_list(
+    workshop: Workshop,
+    listing: Listing,
+    run: Run,
+    watcher: Watcher,
+    *,
+    at_once: int,
+    shard: Shard | None = None,
+    draw: bool = False,
+) -> None:
+    """`draw` adds the labelled picture of each component that fails, which takes time."""
+
+    async def verify(job: Job, component: ComponentRecord) -> None:
+        judgement = await workshop.verify(job)
+        component.after = await asyncio.to_thread(run.store, judgement, draw=draw and judgement.outcome == "fail")
+
+    if shard:
+        run.record.options |= {"shard": str(shard), "fingerprint": fingerprint(listing.components)}
+    with run.active():
+        indexes = (shard or Shard()).indexes(len(listing.components))
+        jobs = await plan_list(workshop, listing, indexes, run, watcher)
+        watcher.begin("Checking", len(jobs))
+        await for_each(jobs, verify, run.record, watcher, at_once)
+        require_some_result(run.record)

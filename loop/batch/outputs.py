@@ -1,0 +1,29 @@
+"""What a batch ends with, for scripts and for CI."""
+
+from dataclasses import asdict
+
+from fixui.loop.batch.causes import remaining_causes
+from fixui.loop.result import Json, component_result
+from fixui.loop.runs import Run
+from fixui.tools.gate.verdict import Outcome
+
+
+def verdict_of(run: Run) -> Outcome:
+    """A shard of a short list may be dealt nothing, and then nothing is wrong with it."""
+    record = run.record
+    if not record.finished:
+        return "undetermined"
+    return record.verdict if record.components else "pass"
+
+
+def batch_result(run: Run) -> Json:
+    """The object that `--json` prints."""
+    record = run.record
+    return {
+        "verdict": verdict_of(run),
+        "branch": record.branch,
+        "components": [component_result(run, component) for component in record.components],
+        "causes": [{"summary": cause.title, **asdict(cause)} for cause in remaining_causes(record)],
+        "cost_usd": round(record.cost_usd, 6),
+        "run": str(run.folder),
+    }

@@ -1,0 +1,110 @@
+"""One invocation of a batch: its list, its settings and its run, new or taken up again."""
+
+import shutil
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Self
+
+from fixui.loop.batch.check import check_list
+from fixui.loop.batch.lists import Listing, open_list
+from fixui.loop.batch.shards import Shard
+from fixui.loop.batch.steps import DEFAULT_JOBS
+from fixui.loop.batch.watcher import Watcher
+from fixui.loop.config import Config
+from fixui.loop.review.choosing import choose_run, project_of
+from fixui.loop.review.next_steps import has_work_left
+from fixui.loop.runs import Run, list_runs
+from fixui.loop.workshop import Workshop
+from fixui.tools.browser.stage import Stage
+from fixui.tools.errors import FixuiError
+
+# Settings of fixui.toml, of which None leaves one alone. `css` has one more stylesheet on each line.
+Settings = Mapping[str, str | int | float | None]
+
+
+@dataclass(frozen=True)
+class Session:
+    listing: Listing
+    run: Run  # its options hold the settings, so that a resumed batch has the same ones
+    shard: Shard | None = None
+
+    @classmethod
+    def new(
+        cls, folder: Path, list_name: str | None, settings: Settings, *, check: bool, shard: str | None = None
+    ) -> Self:
+        part = Shard.parse(shard) if shard else None
+        listing = open_list(Path(list_name) if list_name else None, folder)
+        inside = listing.path.is_relative_to(listing.project)
+        path = listing.path.relative_to(listing.project) if inside else listing.path
+        run = Run.start(listing.project, "check" if check else "batch")
+        run.record.options = {"list": str(path), **_given(settings)}
+        run.save()
+        return cls(listing, run, part)
+
+    @classmethod
+    def resumed(cls, folder: Path, wanted: str | None, settings: Settings) -> Self:
+        """`wanted` names a run, or the list that it was started with. By default it is the last batch."""
+        project = project_of(folder)
+        run = _batch_to_resume(project, folder, wanted)
+        if run.record.finished and not any(map(has_work_left, run.record.components)):
+            raise FixuiError(
+                f"Batch {run.record.id} has finished. `fixui review` shows it, and `fixui batch` starts anew."
+            )
+        run.record.options |= _given(settings)
+        return cls.of(run, project)
+
+    @classmethod
+    def of(cls, run: Run, project: Path) -> Self:
+        """With the list as it is now, so that an entry that has been put right counts."""
+        if run.record.kind != "batch" or "list" not in run.record.options:
+            raise FixuiError(f"Run {run.record.id} is not a batch repair.")
+        return cls(open_list(Path(str(run.record.options["list"])), project), run)
+
+    async def work(self, stage: Stage, watcher: Watcher, *, at_once: int | None = None, draw: bool = False) -> None:
+        for note in self.listing.entries.notes:
+            watcher.tell(note)
+        workshop, at_once = self._workshop(stage, watcher), at_once or DEFAULT_JOBS
+        try:
+            if self.run.record.kind == "check":
+                await check_list(
+                    workshop, self.listing, self.run, watcher, at_once=at_once, shard=self.shard, draw=draw
+                )
+            else:
+                from fixui.loop.batch.repair import repair_list
+
+                await repair_list(workshop, self.listing, self.run, watcher, at_once=at_once)
+        except FixuiError:
+            self._forget_if_empty()
+            raise
+
+    async def verify_again(self, stage: Stage, watcher: Watcher) -> None:
+        from fixui.loop.batch.repair import verify_again
+
+        await verify_again(self._workshop(stage, watcher), self.listing, self.run, watcher, at_once=DEFAULT_JOBS)
+
+    def _workshop(self, stage: Stage, watcher: Watcher) -> Workshop:
+        options, config = self.run.record.options, self.listing.config
+        settings: dict[str, object] = {key: value for key, value in options.items() if key in Config.model_fields}
+        settings["css"] = (*config.css, *str(options.get("css", "")).splitlines())
+        return Workshop(self.listing.project, config.overridden(**settings), watcher.event, stage=stage)
+
+    def _forget_if_empty(self) -> None:
+        """A mistake in the set-up is not the last run."""
+        begun = any(each.before or each.after or each.attempts or each.cost_usd for each in self.run.record.components)
+        if not begun and not self.run.is_running:
+            shutil.rmtree(self.run.folder, ignore_errors=True)
+
+
+def _given(settings: Settings) -> Settings:
+    return {key: value for key, value in settings.items() if value is not None}
+
+
+def _batch_to_resume(project: Path, folder: Path, wanted: str | None) -> Run:
+    if wanted and not (folder / wanted).is_file():
+        return choose_run(project, wanted, repairs_only=True)
+    for run in list_runs(project):
+        listed = project / str(run.record.options.get("list"))
+        if run.record.kind == "batch" and (not wanted or listed.resolve() == (folder / wanted).resolve()):
+            return run
+    raise FixuiError("There is no batch to resume here. `fixui batch` starts one.")

@@ -1,0 +1,113 @@
+"""What checking and repairing a list have in common: planning it, and verifying many jobs at once."""
+
+import asyncio
+import errno
+import os
+import traceback
+from collections.abc import Awaitable, Callable, Iterator, Sequence
+from contextlib import contextmanager
+
+from fixui.loop.batch.lists import Listing
+from fixui.loop.batch.watcher import Watcher
+from fixui.loop.job import Job
+from fixui.loop.record import ComponentRecord, RunRecord
+from fixui.loop.runs import Run, redactor_for
+from fixui.loop.workshop import Workshop
+from fixui.tools.errors import FixuiError, UndeterminedError
+
+DEFAULT_JOBS = min(4, os.cpu_count() or 1)
+_DISK_IS_UNUSABLE = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EROFS)
+
+
+async def plan_list(
+    workshop: Workshop, listing: Listing, indexes: Sequence[int], run: Run, watcher: Watcher
+) -> list[Job]:
+    """Reads all designs, and enters every component in the record. Those that can't be planned are told at once."""
+    watcher.begin("Reading the designs", 0)
+    entries = [listing.components[index] for index in indexes]
+    planned = await workshop.plan_all(entries)
+    jobs = [job for job in planned if isinstance(job, Job)]
+    run.redact = redactor_for(workshop.project, *(job.target for job in jobs))
+    earlier = {component.name: component for component in run.record.components}
+    taken = {job.name for job in jobs}
+    components, failures = [], {}
+    for index, entry, job in zip(indexes, entries, planned, strict=True):
+        name = job.name if isinstance(job, Job) else unused_name(entry.label, taken)
+        component = earlier.pop(name, None) or ComponentRecord(name=name)
+        component.entry, component.node, component.target = entry, entry.node, entry.target
+        if isinstance(job, Job):
+            component.target = job.target.as_posix() if job.target else None
+            component.notes = list(dict.fromkeys([*component.notes, *job.notes]))
+        else:
+            failures[index] = _fail(component, str(job))
+        components.append(component)
+    # Commits and costs stay in the record, even if their component has left the list since the run began.
+    unlisted = [component for component in earlier.values() if component.attempts or component.cost_usd]
+    for component in unlisted:
+        _fail(component, "It is no longer in the list.")
+    run.record.components = components + unlisted
+    told = [f"{place}: {why}" for place, why in zip(listing.places(list(failures)), failures.values(), strict=True)]
+    if failures and not jobs:
+        raise FixuiError("\n".join(told) if len(set(failures.values())) > 1 else told[0])
+    for line in told:
+        watcher.tell(run.redact(line))
+    return jobs
+
+
+async def for_each(
+    jobs: Sequence[Job],
+    work: Callable[[Job, ComponentRecord], Awaitable[object]],
+    record: RunRecord,
+    watcher: Watcher,
+    at_once: int,
+) -> None:
+    """In order, `at_once` at a time. A job that fails is recorded as such, and the rest go on."""
+    components = {component.name: component for component in record.components}
+    waiting = iter(jobs)
+
+    async def worker() -> None:
+        for job in waiting:
+            with _isolated(components[job.name]):
+                await work(job, components[job.name])
+            watcher.done(components[job.name], record.cost_usd)
+
+    try:
+        async with asyncio.TaskGroup() as workers:
+            for _ in range(at_once):
+                workers.create_task(worker())
+    except ExceptionGroup as failures:
+        raise failures.exceptions[0] from None
+
+
+def require_some_result(record: RunRecord) -> None:
+    """The same error for every component, such as no browser, is one mistake in the set-up."""
+    errors = {component.error for component in record.components}
+    judged = any(component.before or component.after for component in record.components)
+    if not judged and len(errors) == 1 and (error := errors.pop()):
+        raise FixuiError(error)
+
+
+def unused_name(stem: str, taken: set[str]) -> str:
+    name, number = stem, 1
+    while name in taken:
+        number += 1
+        name = f"{stem}-{number}"
+    taken.add(name)
+    return name
+
+
+@contextmanager
+def _isolated(component: ComponentRecord) -> Iterator[None]:
+    try:
+        yield
+    except (FixuiError, UndeterminedError) as error:
+        _fail(component, str(error))
+    except Exception as error:
+        if isinstance(error, OSError) and error.errno in _DISK_IS_UNUSABLE:
+            raise  # the next component would meet it too, and the record can't be kept
+        _fail(component, f"This is a bug in fixui.\n{traceback.format_exc()}")
+
+
+def _fail(component: ComponentRecord, why: str) -> str:
+    component.stop, component.error, component.after = "error", why, None
+    return why

@@ -1,0 +1,1 @@
+"""After a run: its summary and report, and making its branch ready to merge."""

@@ -1,0 +1,38 @@
+"""The commands that make sense after a run."""
+
+from dataclasses import dataclass
+
+from fixui.loop.record import ComponentRecord, RunRecord
+
+
+@dataclass(frozen=True)
+class Step:
+    command: str
+    purpose: str
+
+
+def is_unfinished_batch(record: RunRecord) -> bool:
+    return record.kind == "batch" and record.finished is None
+
+
+def has_work_left(component: ComponentRecord) -> bool:
+    """For a resumed batch. More money or a mended set-up may help one that has stopped."""
+    return not component.finished or component.stop in ("money spent", "error")
+
+
+def next_steps(record: RunRecord) -> list[Step]:
+    steps = []
+    if is_unfinished_batch(record):
+        steps.append(Step(f"fixui batch --resume {record.id}", "go on where it stopped"))
+    elif record.kind == "batch" and any(component.stop == "money spent" for component in record.components):
+        steps.append(Step(f"fixui batch --resume {record.id} --max-cost USD", "go on with more money"))
+    if record.kind == "check" and record.verdict == "fail":
+        steps.append(Step("fixui batch", "repair what differs, on a new branch"))
+    if has_changes(record):
+        steps.append(Step(f"fixui review {record.id} --squash", "one commit for each component, on a new branch"))
+        steps.append(Step(f"fixui review {record.id} --apply", "bring the changes into your files"))
+    return steps
+
+
+def has_changes(record: RunRecord) -> bool:
+    return bool(record.tip) and any(attempt.kept for component in record.components for attempt in component.attempts)

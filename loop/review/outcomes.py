@@ -1,0 +1,56 @@
+"""What applying, squashing and cleaning up tell the user."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from fixui.loop.plain_text import counted, one_line
+from fixui.loop.review.clean import Cleaned
+from fixui.loop.review.history import History
+from fixui.loop.review.squash import Squashed
+from fixui.loop.review.standing import headline
+from fixui.loop.runs import Run
+from fixui.loop.terminal import Terminal, shown
+
+
+def print_applied(run: Run, history: History, files: Sequence[Path]) -> None:
+    terminal = Terminal(run.redact)
+    if files:
+        terminal.line(f"Applied run {run.record.id} to {counted(len(files), 'file')}. Nothing is staged or committed.")
+    else:
+        terminal.line(f"Your files have the changes of run {run.record.id} already.")
+    for file in files:
+        terminal.line(f"  {shown(history.repository.root / file)}")
+    _caveats(terminal, run, history)
+
+
+def print_squashed(run: Run, history: History, squashed: Squashed) -> None:
+    terminal = Terminal(run.redact)
+    terminal.line((squashed.branch, "bold"), f" has {counted(squashed.commits, 'commit')}.", secret=False)
+    if run.record.start != run.record.base:
+        _note(terminal, "Before them is a commit of the uncommitted work that the components need.")
+    if squashed.changed_by_hooks:
+        files = ", ".join(path.as_posix() for path in squashed.changed_by_hooks)
+        _note(terminal, f"Hooks changed {files} after the gate's verdict. Verify the new branch.")
+    _caveats(terminal, run, history)
+
+
+def print_cleaned(cleaned: Cleaned) -> None:
+    terminal = Terminal()
+    terminal.line(f"Removed {counted(len(cleaned.removed), 'run')} and {counted(cleaned.worktrees, 'worktree')}.")
+    if branches := [run.record.branch for run in cleaned.removed if run.record.branch]:
+        terminal.line(f"Their branches are left alone: {', '.join(branches)}", secret=False)
+    for run in cleaned.unfinished:
+        terminal.line(f"Kept {run.record.id}, which can be resumed. `fixui review {run.record.id} --clean` removes it.")
+
+
+def _caveats(terminal: Terminal, run: Run, history: History) -> None:
+    if history.warning:
+        _note(terminal, history.warning)
+    if not run.record.finished:
+        _note(terminal, "The run didn't reach its end.")
+    elif run.record.verdict != "pass":
+        _note(terminal, f"{one_line(headline(run.record))}. `fixui review {run.record.id}` shows what remains.")
+
+
+def _note(terminal: Terminal, text: str) -> None:
+    terminal.line(("note: ", "cyan"), text)

@@ -1,0 +1,3 @@
+"""The HTML report: one file that holds its pictures, styles and scripts."""
+
+REPORT_NAME = "report.html"

@@ -1,0 +1,98 @@
+"""Renders a run as one HTML file."""
+
+import base64
+import hashlib
+from importlib.resources import files
+from pathlib import Path
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup
+
+from fixui.loop.batch.causes import COLOUR, remaining_causes, repaired_causes
+from fixui.loop.plain_text import counted, printable
+from fixui.loop.review import standing
+from fixui.loop.review.next_steps import next_steps
+from fixui.loop.review.report import REPORT_NAME
+from fixui.loop.review.report.patches import read_patch
+from fixui.loop.review.report.views import ComponentView, view_of
+from fixui.loop.review.wording import dollars, duration
+from fixui.loop.runs import Run, without_secrets
+from fixui.tools.files import write_atomically
+from fixui.tools.geometry import Box
+
+_STYLES = ("theme.css", "layout.css", "viewer.css", "details.css")
+_SCRIPTS = ("pictures.js", "viewer.js", "navigation.js")
+
+
+def write_report(run: Run, path: Path | None = None) -> Path:
+    """By default into the run's folder."""
+    path = path or run.folder / REPORT_NAME
+    write_atomically(path, render_report(run).encode())
+    return path
+
+
+def render_report(run: Run) -> str:
+    # A record that is still in memory hasn't been through the redaction that saving applies.
+    record = run.record.model_validate(without_secrets(run.record.model_dump(mode="json"), run.redact))
+    components = [view_of(each, f"c{number}") for number, each in enumerate(standing.failures_first(record), start=1)]
+    script = _assets(_SCRIPTS)
+    return (
+        _environment()
+        .get_template("page.html")
+        .render(
+            run=record,
+            headline=standing.headline(record),
+            tally=standing.tally(record),
+            components=components,
+            ids={view.record.name: view.id for view in components},
+            remaining_causes=remaining_causes(record),
+            repaired_causes=repaired_causes(record),
+            next_steps=next_steps(record),
+            pictures=_pictures(run.folder, components),
+            style=_assets(_STYLES),
+            script=script,
+            script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
+        )
+    )
+
+
+def _environment() -> Environment:
+    environment = Environment(
+        loader=PackageLoader(__package__),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        finalize=lambda value: printable(value) if type(value) is str else value,
+    )
+    environment.globals.update(counted=counted, of_many=standing.of_many, duration=duration)
+    environment.filters.update(dollars=dollars, patch=read_patch, placed_on=_placed_on)
+    environment.tests.update(colour=COLOUR.fullmatch)
+    return environment
+
+
+def _assets(names: tuple[str, ...]) -> Markup:
+    folder = files(__package__) / "assets"
+    return Markup("\n".join((folder / name).read_text(encoding="utf-8") for name in names))
+
+
+def _pictures(folder: Path, components: list[ComponentView]) -> dict[str, str]:
+    """Each picture once, however often it is shown. A record from elsewhere can't name files outside its folder."""
+    names = {shot.picture for view in components for case in view.cases for shot in case.shots}
+    paths = {name: (folder / name).resolve() for name in sorted(names)}
+    return {
+        name: base64.b64encode(path.read_bytes()).decode()
+        for name, path in paths.items()
+        if path.is_relative_to(folder.resolve()) and path.is_file()
+    }
+
+
+def _placed_on(box: Box, canvas: Box) -> str:
+    width, height = max(canvas.width, 1), max(canvas.height, 1)
+    shares = {
+        "left": (box.x - canvas.x) / width,
+        "top": (box.y - canvas.y) / height,
+        "width": box.width / width,
+        "height": box.height / height,
+    }
+    return ";".join(f"{name}:{share:.4%}" for name, share in shares.items())

@@ -1,0 +1,140 @@
+"""One component of a run, arranged for the report: its pictures on one canvas, and its findings placed on them."""
+
+from dataclasses import dataclass
+from functools import reduce
+
+from fixui.loop.record import CaseRecord, ComponentRecord, JudgementRecord, PicturesRecord
+from fixui.loop.review.standing import Standing, fixed_findings, gist, latest, standing_of
+from fixui.tools.gate.verdict import Finding, Note, Outcome
+from fixui.tools.geometry import Box
+
+_MOST_MARKS = 40  # of one finding
+_NOTE_HEADINGS = {
+    "accepted": "Accepted",
+    "ignored": "Ignored",
+    "unchecked": "Not checked",
+    "design": "In the design itself",
+    "info": "Notes",
+}
+
+
+@dataclass(frozen=True)
+class FindingView:
+    id: str
+    number: int
+    finding: Finding
+    side: str  # "before" or "after": the picture that it was found in
+    case: int | None
+
+
+@dataclass(frozen=True)
+class Mark:
+    finding: FindingView
+    box: Box
+
+
+@dataclass(frozen=True)
+class Shot:
+    side: str  # "figma", "before" or "after"
+    label: str
+    picture: str
+    box: Box
+    marks: tuple[Mark, ...] = ()
+
+
+@dataclass(frozen=True)
+class CaseView:
+    name: str
+    verdict: Outcome
+    reason: str | None
+    figma: Shot | None
+    renders: list[Shot]  # before, where it differs, and after
+    scores: dict[str, float]
+
+    @property
+    def shots(self) -> list[Shot]:
+        return [self.figma, *self.renders] if self.figma else self.renders
+
+    @property
+    def canvas(self) -> Box:
+        """A repair may change the size, so all pictures are laid on the rectangle that holds them all."""
+        return reduce(Box.union, (shot.box for shot in self.shots))
+
+
+@dataclass(frozen=True)
+class ComponentView:
+    id: str
+    record: ComponentRecord
+    standing: Standing
+    gist: str
+    reason: str | None  # why it can't be judged
+    cases: list[CaseView]
+    remaining: list[FindingView]
+    fixed: list[FindingView]
+    notes: dict[str, list[Note]]  # by heading
+
+    @property
+    def first_case(self) -> int:
+        """The one to open with: where something is wrong, or was."""
+        cases = (each.case for each in (*self.remaining, *self.fixed) if each.case is not None)
+        return next(cases, 0)
+
+    @property
+    def cover(self) -> Shot | None:
+        shots = self.cases[self.first_case].shots if self.cases else []
+        return shots[-1] if shots else None
+
+    @property
+    def figma_link(self) -> str | None:
+        node = self.record.entry.node if self.record.entry else None
+        return node if node and node.startswith("https://www.figma.com/") else None
+
+
+def view_of(component: ComponentRecord, view_id: str) -> ComponentView:
+    now = latest(component) or JudgementRecord(verdict="undetermined")
+    before = component.before or now
+    names = [case.name for case in now.cases]
+    found = [("after", finding) for finding in now.findings] + [
+        ("before", finding) for finding in fixed_findings(component)
+    ]
+    findings = [
+        FindingView(f"{view_id}-{number}", number, each, side, names.index(each.case) if each.case in names else None)
+        for number, (side, each) in enumerate(found, start=1)
+    ]
+    earlier = {case.name: case.pictures for case in before.cases}
+    notes = [*now.notes, *(Note("info", message) for message in component.notes)]
+    by_heading = {heading: [note for note in notes if note.kind == kind] for kind, heading in _NOTE_HEADINGS.items()}
+    return ComponentView(
+        id=view_id,
+        record=component,
+        standing=standing_of(component),
+        gist=gist(component),
+        reason=component.error or now.reason,
+        cases=[
+            _case_view(case, earlier.get(case.name), [each for each in findings if each.case == index])
+            for index, case in enumerate(now.cases)
+        ],
+        remaining=[each for each in findings if each.side == "after"],
+        fixed=[each for each in findings if each.side == "before"],
+        notes={heading: notes for heading, notes in by_heading.items() if notes},
+    )
+
+
+def _case_view(case: CaseRecord, before: PicturesRecord | None, findings: list[FindingView]) -> CaseView:
+    marks = [Mark(each, place.box) for each in findings for place in each.finding.places[:_MOST_MARKS] if place.box]
+
+    def shot(side: str, label: str, pictures: PicturesRecord, *sides: str) -> Shot:
+        own = tuple(mark for mark in marks if mark.finding.side in sides)
+        return Shot(side, label, pictures.actual, pictures.box, own)
+
+    after = case.pictures
+    renders = []
+    if before and (not after or before.actual != after.actual):
+        renders.append(shot("before", "Before", before, "before"))
+    if after:
+        renders.append(
+            shot("after", "After", after, "after") if renders else shot("after", "Code", after, "before", "after")
+        )
+    either = after or before
+    figma = Shot("figma", "Figma", either.expected, either.box, tuple(marks)) if either and either.expected else None
+    return CaseView(case.name, case.verdict, case.reason, figma, renders, case.scores)

@@ -1,0 +1,96 @@
+"""One commit for each component, on a new branch, made as the user would make them: with the repository's hooks."""
+
+import re
+import textwrap
+from dataclasses import dataclass, replace
+from itertools import groupby
+from pathlib import Path
+
+from fixui.loop.plain_text import counted, one_line
+from fixui.loop.record import ComponentRecord
+from fixui.loop.review.history import History
+from fixui.loop.review.standing import fixed_findings, in_a_line
+from fixui.tools.errors import FixuiError
+from fixui.tools.git.branch import create_branch
+from fixui.tools.git.repository import GitError, Repository, nul_separated
+from fixui.tools.git.worktree import scratch_worktree
+from fixui.tools.project.packages import link_packages
+
+_CONVENTIONAL = re.compile(r"[a-z]+(\([^)]*\))?!?: ")
+_MOST_FINDINGS = 12
+
+
+@dataclass(frozen=True)
+class Squashed:
+    branch: str
+    commits: int
+    changed_by_hooks: list[Path]  # these are no longer what the gate judged
+
+
+def squash(history: History, subject: str | None = None) -> Squashed:
+    """`{name}` in the subject stands for the component. If a hook refuses a commit, no branch is made."""
+    checkout = history.repository
+    subject = subject or _default_subject(checkout, history.start)
+    # Hook managers keep their scripts in an ignored folder, which a new worktree doesn't have.
+    hooks = checkout.root / checkout.git("rev-parse", "--git-path", "hooks")
+    with scratch_worktree(checkout, history.start) as scratch:
+        link_packages(checkout.root, scratch.root)
+        tree = replace(scratch, settings=(f"core.hooksPath={hooks}",))
+        previous = history.start
+        for _, group in groupby(history.kept, key=lambda kept: kept[0].name):
+            *_, (component, last) = group
+            if _stage(tree, checkout.changed(previous, last.commit), last.commit):
+                _commit(tree, component, subject)
+            previous = last.commit
+        tip = tree.git("rev-parse", "HEAD")
+        branch = create_branch(checkout, f"{history.name}-squashed", tip)
+    commits = int(checkout.git("rev-list", "--count", f"{history.start}..{tip}"))
+    return Squashed(branch, commits, checkout.changed(history.tip, tip))
+
+
+def _stage(tree: Repository, paths: list[Path], commit: str) -> bool:
+    """Whole files rather than patches, which would no longer apply once a hook has reformatted a shared file."""
+    if paths:
+        options = ("--staged", "--worktree", "--pathspec-from-file=-", "--pathspec-file-nul")
+        tree.git("restore", f"--source={commit}", *options, feed=nul_separated(paths))
+    return bool(tree.entries("diff-index", "--cached", "--name-only", "HEAD"))
+
+
+def _commit(tree: Repository, component: ComponentRecord, subject: str) -> None:
+    message = f"{subject.replace('{name}', one_line(component.name, 60))}\n\n{_body(component)}"
+    for last_try in (False, True):
+        try:
+            options = ("--quiet", "--cleanup=whitespace", "--file=-")
+            tree.git("commit", *options, feed=message.encode(), env=tree.identity, hooks=True)
+            return
+        except GitError as error:
+            # Some hooks mend the files and then fail, so that the commit is made again with their changes.
+            if last_try or not tree.entries("diff-files", "--name-only"):
+                said = f"{error.output.decode(errors='replace')}\n{error}".strip()
+                raise FixuiError(
+                    f"The commit for {component.name} was refused, so no branch was made. "
+                    f"If it is the message, give another with --message.\n{said}"
+                ) from None
+            tree.git("add", "--update")
+
+
+def _default_subject(repository: Repository, start: str) -> str:
+    subjects = repository.git("log", "--no-merges", "--max-count=20", "--format=%s", start).splitlines()
+    conventional = 2 * sum(bool(_CONVENTIONAL.match(subject)) for subject in subjects) >= len(subjects)
+    return "fix: match {name} to its design" if conventional else "Match {name} to its design"
+
+
+def _body(component: ComponentRecord) -> str:
+    fixed = fixed_findings(component)
+    lines = [
+        f"- {each.layer}: {each.property} {each.actual} -> {each.expected}" if each.expected else f"- {in_a_line(each)}"
+        for each in fixed[:_MOST_FINDINGS]
+    ]
+    if len(fixed) > _MOST_FINDINGS:
+        lines.append(f"- and {len(fixed) - _MOST_FINDINGS} more")
+    if component.before is None:
+        lines.append("Written from the design.")
+    if component.verdict != "pass":
+        left = len(component.after.findings) if component.after else 0
+        lines += ["", f"It doesn't pass yet: {counted(left, 'finding')} left." if left else "It couldn't be judged."]
+    return "\n".join(textwrap.fill(one_line(line), 72, subsequent_indent="  ") for line in lines) + "\n"

@@ -1,0 +1,136 @@
+"""A run in the terminal."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from fixui.loop.batch.causes import Cause, remaining_causes, repaired_causes
+from fixui.loop.plain_text import counted, one_line
+from fixui.loop.record import AttemptRecord, ComponentRecord
+from fixui.loop.review.next_steps import Step, has_changes, next_steps
+from fixui.loop.review.standing import Standing, failures_first, gist, headline, latest, standing_of, tally_text
+from fixui.loop.review.wording import dollars, duration
+from fixui.loop.runs import Run
+from fixui.loop.terminal import VERDICT_STYLES, Terminal, shown
+from fixui.loop.wording import outcome_of
+from fixui.tools.errors import FixuiError
+from fixui.tools.git.repository import Repository
+
+_STYLES = {
+    Standing.DIFFERS: "bold red",
+    Standing.UNJUDGED: "bold yellow",
+    Standing.WAITING: "dim",
+    Standing.REPAIRED: "bold green",
+    Standing.MATCHES: "green",
+}
+_MOST_NAMES = 12
+_MOST_DIFF_LINES = 300
+
+
+def print_outcome(run: Run, project: Path) -> None:
+    """What a batch ends with."""
+    terminal = Terminal(run.redact, project)
+    _overview(terminal, run)
+    _next(terminal, [Step(f"fixui review {run.record.id}", "see it in pictures"), *next_steps(run.record)])
+
+
+def print_review(run: Run, project: Path, report: Path) -> None:
+    terminal = Terminal(run.redact, project)
+    alone = len(run.record.components) == 1
+    for component in run.record.components:
+        if component.attempts:
+            terminal.line((one_line(component.name), "bold"))
+            for attempt in component.attempts:
+                _attempt(terminal, attempt)
+            terminal.line()
+        if alone and (judgement := latest(component)) and (judgement.findings or judgement.notes):
+            terminal.findings(judgement)
+    if has_changes(run.record):
+        _diff(terminal, run, project)
+    _overview(terminal, run)
+    terminal.field("report", shown(report))
+    _next(terminal, next_steps(run.record))
+
+
+def print_runs(runs: Sequence[Run]) -> None:
+    terminal = Terminal()
+    if not runs:
+        terminal.line("There are no runs here.")
+    for run in runs:
+        record = run.record
+        state = record.verdict if record.finished else "running" if run.is_running else "unfinished"
+        subject = one_line(record.components[0].name, 40) if len(record.components) == 1 else tally_text(record)
+        details = [subject, dollars(record.cost_usd) if record.cost_usd else "", record.branch or ""]
+        terminal.line(
+            f"{record.id}  {record.kind:<5}  ",
+            (f"{state:<12}", VERDICT_STYLES.get(state, "dim")),
+            "  ".join(["", *filter(None, details)]),
+            secret=False,
+        )
+
+
+def _overview(terminal: Terminal, run: Run) -> None:
+    record = run.record
+    width = min(40, max((len(component.name) for component in record.components), default=0))
+    for component in failures_first(record):
+        _row(terminal, component, width)
+    for cause in remaining_causes(record):
+        _cause(terminal, cause, "")
+    for cause in repaired_causes(record):
+        _cause(terminal, cause, ", repaired")
+    counts = f": {tally_text(record)}" if len(record.components) > 1 else ""
+    terminal.line("\n", (one_line(headline(record)), VERDICT_STYLES[record.verdict]), counts, secret=False)
+    if record.branch:
+        terminal.field("branch", record.branch)
+    if record.kind != "check":
+        terminal.field("cost", dollars(record.cost_usd))
+    terminal.field("took", duration(record) or ("still running" if run.is_running else "stopped before its end"))
+    terminal.field("record", shown(run.folder))
+
+
+def _row(terminal: Terminal, component: ComponentRecord, width: int) -> None:
+    standing = standing_of(component)
+    stop = f" [{component.stop}]" if component.stop in ("attempts spent", "money spent", "dropped") else ""
+    said = f"{one_line(component.name):<{width}}  {one_line(gist(component), 400)}{stop}"
+    terminal.line((f"{standing.value:<17}", _STYLES[standing]), said.rstrip())
+
+
+def _cause(terminal: Terminal, cause: Cause, remark: str) -> None:
+    token = f"{cause.subject} " if cause.kind == "token" else ""
+    source = f" ({cause.source})" if cause.source else ""
+    told = one_line(f"{token}{'is ' if token else ''}{cause.actual}, wanted {cause.expected}{source}", 400)
+    terminal.line("\n", (f"{cause.title}{remark}: ", "bold"), told)
+    more = len(cause.components) - _MOST_NAMES
+    names = ", ".join(map(one_line, cause.components[:_MOST_NAMES])) + (f" and {more} more" if more > 0 else "")
+    terminal.line((f"  {names}", "dim"))
+
+
+def _attempt(terminal: Terminal, attempt: AttemptRecord) -> None:
+    terminal.line(
+        (f"  {attempt.number}. {attempt.commit[:8]} ", "dim"),
+        f"{attempt.fixer}: ",
+        (outcome_of(attempt.judgement), VERDICT_STYLES[attempt.judgement.verdict]),
+        f", {dollars(attempt.cost_usd)}" if attempt.cost_usd else "",
+        "" if attempt.kept else f"; undone, because {one_line(attempt.undone_because or 'it was no better')}",
+    )
+    terminal.line((f"     {one_line(attempt.summary, 400)}", "dim"))
+
+
+def _diff(terminal: Terminal, run: Run, project: Path) -> None:
+    """A run folder from another machine comes without its commits, but has each attempt's own patch."""
+    record = run.record
+    try:
+        diff = Repository.find(project).diff(record.start or "", record.tip or "")
+    except FixuiError:
+        diff = "".join(each.diff for component in record.components for each in component.attempts if each.kept)
+    lines = diff.split("\n")
+    terminal.patch("\n".join(lines[:_MOST_DIFF_LINES]))
+    if (more := len(lines) - 1 - _MOST_DIFF_LINES) > 0:
+        terminal.line(f"and {counted(more, 'more line')}: git diff {record.start!s:.10} {record.tip!s:.10}")
+    terminal.line()
+
+
+def _next(terminal: Terminal, steps: Sequence[Step]) -> None:
+    width = max((len(step.command) for step in steps), default=0)
+    for number, step in enumerate(steps):
+        lead = "      " if number else "\nNext: "
+        terminal.line(lead, (f"{step.command:<{width}}", "bold"), (f"  {step.purpose}", "dim"), secret=False)
