@@ -1,0 +1,122 @@
+"""Which findings can be repaired by measurement, which go together, and the patches to try for them."""
+
+import heapq
+import re
+from collections.abc import AsyncIterator, Callable, Iterator, Sequence
+from dataclasses import replace
+from itertools import count
+
+from fixui.loop.fixers.measured.remedies import geometry, paint, spacing, strokes
+from fixui.loop.fixers.measured.remedies.base import Assign, Complaint, Remedy, Remove, shortfall
+from fixui.tools.gate.reference import Reference
+from fixui.tools.gate.verdict import Finding
+from fixui.tools.source.patches import Patch, together
+from fixui.tools.source.rewriting.assign import assign, remove
+from fixui.tools.source.tracer import Tracer
+from fixui.tools.source.wording import reword
+from fixui.tools.source.written import Wanted
+
+Remedies = Callable[[Complaint], Iterator[Remedy]]
+
+_VALUE_CHECKS = ("text", "type", "paint", "rules", "spacing", "geometry")
+_NO_PROPERTY = ("matches", "overflow", "contrast")
+_MOST_CHILDREN = 4
+_LARGEST_REBATE = 1.0  # by which a patch can be cheaper than its remedy
+
+# In the order of repair: what comes first moves what comes after it. The first pattern that fits counts.
+_KINDS: dict[str, Remedies] = {
+    r"text": paint.letter_case,
+    r"font-.*": paint.plain,
+    r"line-height": paint.line_height,
+    r"border.*radius": paint.radius,
+    r"border(-(top|right|bottom|left))?(-(color|width|style))?|stroke-align": strokes.stroke,
+    r"color|background-color|fill|stroke": paint.color,
+    r"box-shadow": paint.shadow,
+    r"opacity": paint.opacity,
+    r"(?!padding-|.*-gap$|width$|height$|left$|top$|right$|bottom$|align-|justify-).*": paint.plain,
+    r"(align|justify)-.*": geometry.alignment,
+    r"padding-.*": spacing.padding,
+    r".*-gap": spacing.gap,
+    r"width|height": geometry.size,
+    r".*": geometry.position,
+}
+_BY_DISTANCE = (spacing.padding, spacing.gap, geometry.size, geometry.position)
+
+
+def is_repairable(finding: Finding) -> bool:
+    has_element = bool(finding.places) and finding.places[0].element is not None
+    is_property = finding.property not in _NO_PROPERTY and re.fullmatch(r"[a-z][a-z-]*", finding.property) is not None
+    return finding.check in _VALUE_CHECKS and has_element and is_property and bool(finding.expected)
+
+
+def _kind(finding: Finding) -> tuple[int, Remedies]:
+    order, remedies = next(
+        (at, each) for at, (name, each) in enumerate(_KINDS.items()) if re.fullmatch(name, finding.property)
+    )
+    return order, paint.plain if remedies in _BY_DISTANCE and shortfall(finding) is None else remedies
+
+
+def is_layout(finding: Finding) -> bool:
+    """Whether anything else that is wrong could be its cause."""
+    return _kind(finding)[1] in (*_BY_DISTANCE, geometry.alignment)
+
+
+def grouped(findings: Sequence[Finding]) -> list[tuple[Finding, ...]]:
+    """The sides or corners of one element go together, as do its width and height."""
+    groups: dict[object, dict[str, Finding]] = {}
+    for finding in sorted(filter(is_repairable, findings), key=lambda each: _kind(each)[0]):
+        stem = re.sub(r"-(top|right|bottom|left)\b|^(row|column)-", "", finding.property).replace("height", "width")
+        key: object = (
+            stem,
+            finding.places[0].element,
+            finding.expected if stem.startswith("border") and "radius" not in stem else "",
+        )
+        groups.setdefault(finding if finding.property in groups.get(key, {}) else key, {})[finding.property] = finding
+    return [tuple(group.values()) for group in groups.values()]
+
+
+async def complaint_of(
+    tracer: Tracer, reference: Reference, findings: tuple[Finding, ...], place: int = 0
+) -> Complaint | None:
+    at = findings[0].places[place]
+    element = await tracer.inspector.styled(at.element) if at.element else None
+    if not element:
+        return None
+    needs_children = _kind(findings[0])[1] in (geometry.size, geometry.alignment, paint.opacity) or element.tag == "svg"
+    between = [await tracer.inspector.styled(ref) for ref in at.between]
+    children = [await tracer.inspector.styled(ref) for ref in element.children[: _MOST_CHILDREN * needs_children]]
+    design = getattr(reference, "design", None)
+    layer = design.layers.get(at.node or findings[0].node) if design else None
+    return Complaint(findings, element, tuple(filter(None, between)), tuple(filter(None, children)), layer)
+
+
+async def patches_for(tracer: Tracer, complaint: Complaint) -> AsyncIterator[Patch]:
+    """The cheapest first. A remedy is spelled out only when its turn may have come."""
+    finding, order = complaint.first, count()
+    remedies = sorted(_kind(finding)[1](complaint), key=lambda remedy: remedy.cost)
+    reworded = (
+        await reword(tracer, complaint.element, finding.actual, finding.expected) if finding.property == "text" else []
+    )
+    ready = [(patch.cost, next(order), patch) for patch in reworded]
+    while remedies or ready:
+        if remedies and (not ready or remedies[0].cost - _LARGEST_REBATE < ready[0][0]):
+            for patch in await _spelled_out(tracer, complaint, remedies.pop(0)):
+                heapq.heappush(ready, (patch.cost, next(order), patch))
+        else:
+            yield heapq.heappop(ready)[2]
+
+
+async def _spelled_out(tracer: Tracer, complaint: Complaint, remedy: Remedy) -> list[Patch]:
+    parts = [await _step(tracer, complaint, step) for step in remedy.steps]
+    return [replace(patch, cost=remedy.cost + patch.cost * len(parts)) for patch in together(parts)] if parts else []
+
+
+async def _step(tracer: Tracer, complaint: Complaint, step: Assign | Remove) -> list[Patch]:
+    if isinstance(step, Remove):
+        return await remove(tracer, step.declaration)
+    bindings = {finding.property: finding.token for finding in complaint.findings}
+    goal = {
+        longhand: Wanted(longhand, value, step.element.units(longhand), bindings.get(longhand, complaint.first.token))
+        for longhand, value in step.values.items()
+    }
+    return await assign(tracer, step.element, goal, may_add=step.may_add) if goal else []

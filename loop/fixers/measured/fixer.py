@@ -1,0 +1,155 @@
+"""An attempt: search, write, and, where a trial was only a likeness of its edit, confirm on a fresh load."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from fixui.loop.fixers.base import Brief, Edits
+from fixui.loop.fixers.measured.bench import Bench, Reading, Repair, open_bench
+from fixui.loop.fixers.measured.complaints import is_repairable
+from fixui.loop.fixers.measured.report import other_users, summary
+from fixui.loop.fixers.measured.search import Search
+from fixui.loop.job import Case
+from fixui.tools.errors import RenderError, UndeterminedError
+from fixui.tools.source import costs
+from fixui.tools.source.files import SourceFiles
+from fixui.tools.source.patches import Patch, TextEdit, merge, spliced
+from fixui.tools.workspace import WorkspaceError
+
+_MOST_ROUNDS = 16
+_MOST_TRIALS = 400
+
+
+class MeasuredFixer:
+    name = "measured"
+
+    def __init__(self) -> None:
+        self._refused: set[frozenset[TextEdit]] = set()
+        self._offered: list[Patch] = []
+
+    async def attempt(self, brief: Brief) -> Edits:
+        findings = [finding for verdict in brief.verdicts.values() for finding in verdict.findings]
+        if not any(map(is_repairable, findings)):
+            return Edits("No finding is a wrong value that can be traced.")
+        self._learn_from(brief)
+        attempt = _Attempt(brief, [*brief.job.cases, *getattr(brief, "watched", ())], self._refused)
+        await attempt.run()
+        self._offered = [repair.patch for repair in attempt.repairs]
+        notes = [*attempt.obstacles, *other_users(brief, attempt.repairs, attempt.loaded)]
+        return Edits(summary(attempt.repairs), attempt.written(), tuple(dict.fromkeys(notes)))
+
+    def _learn_from(self, brief: Brief) -> None:
+        """What was undone is not offered again. A broken neighbour is watched instead, which finds the one culprit."""
+        last = brief.history[-1] if brief.history else None
+        if last and last.fixer == self.name and not last.kept:
+            known = {name for past in brief.history[:-1] for name in past.broke}
+            if not {*last.broke} - known:
+                shared = [patch for patch in self._offered if patch.tokens]
+                self._refused |= {frozenset(patch.edits) for patch in shared or self._offered}
+
+
+@dataclass(frozen=True)
+class _Written:
+    """Repairs that are on disk, but not yet seen on a fresh load."""
+
+    repairs: Sequence[Repair]
+    originals: dict[Path, bytes]
+    before: Reading
+    promised: Reading
+
+    def is_borne_out_by(self, now: Reading) -> bool:
+        no_surprise = now.symptoms <= self.before.symptoms | self.promised.symptoms
+        return now.is_better_than(self.before) and (no_surprise or now.is_better_than(self.promised))
+
+
+@dataclass
+class _Attempt:
+    brief: Brief
+    cases: Sequence[Case]
+    refused: set[frozenset[TextEdit]]
+    repairs: list[Repair] = field(default_factory=list)
+    obstacles: list[str] = field(default_factory=list)
+    loaded: set[Path] = field(default_factory=set)
+    _trials_left: int = _MOST_TRIALS
+    _one_guess: bool = False
+    _touched: set[Path] = field(default_factory=set)
+
+    async def run(self) -> None:
+        pending: _Written | None = None
+        for _ in range(_MOST_ROUNDS):
+            files = SourceFiles(self.brief.workspace)
+            try:
+                async with open_bench(self.brief.stage, self.cases, files) as bench:
+                    reading = await bench.read()
+                    holds = pending is None or pending.is_borne_out_by(reading)
+                    if holds:
+                        self.repairs += pending.repairs if pending else []
+                        pending = None
+                        search = await self._search(bench, reading)
+            except (RenderError, UndeterminedError):
+                if pending is None:
+                    return
+                holds = False
+            if not holds and pending:
+                self._take_back(pending)
+                pending = None
+            elif not search.repairs:
+                return
+            elif (pending := self._write(files, search, reading)) and self._is_final(search):
+                self.repairs += pending.repairs
+                return
+        if pending:
+            self._take_back(pending)
+
+    def written(self) -> tuple[Path, ...]:
+        workspace = self.brief.workspace
+        return tuple(path for path in workspace.written if workspace.repo_root / path in self._touched)
+
+    async def _search(self, bench: Bench, reading: Reading) -> Search:
+        own_cases = len(self.brief.job.cases)
+        self.loaded |= {path for tracer in bench.tracers[:own_cases] for path in tracer.view.loaded_files}
+        search = Search(bench, reading, own_cases, self._is_allowed, self._trials_left, self._one_guess)
+        await search.run()
+        self._trials_left = search.trials_left
+        return search
+
+    def _is_allowed(self, patch: Patch) -> bool:
+        reasons = [
+            reason for path in {edit.file for edit in patch.edits} if (reason := self.brief.workspace.protection(path))
+        ]
+        if reasons and patch.cost < costs.INDIRECT:
+            self.obstacles += [f"{', '.join(patch.tokens)}: {reason}".removeprefix(": ") for reason in reasons]
+        return not reasons and frozenset(patch.edits) not in self.refused
+
+    def _is_final(self, search: Search) -> bool:
+        """The loop verifies on a fresh load anyway, so one more here is only for telling which patch to drop."""
+        is_watching = len(self.cases) > len(self.brief.job.cases)
+        return not is_watching and not search.reading.symptoms and all(each.patch.exact for each in search.repairs)
+
+    def _write(self, files: SourceFiles, search: Search, before: Reading) -> _Written | None:
+        workspace, edits = self.brief.workspace, merge([repair.patch for repair in search.repairs]).edits
+        sources = files.some((edit.file for edit in edits), tuple(edit.file.suffix for edit in edits))
+        written = _Written(
+            search.repairs, {each.path: workspace.read_bytes(each.path) for each in sources}, before, search.reading
+        )
+        try:
+            for file in sources:
+                changes = [(edit.start, edit.end, edit.text) for edit in edits if edit.file == file.path]
+                workspace.write(file.path, spliced(file.text, changes))
+        except WorkspaceError as error:
+            self.obstacles.append(str(error))
+            self._take_back(written)
+            return None
+        self._touched |= written.originals.keys()
+        return written
+
+    def _take_back(self, written: _Written) -> None:
+        for path, content in written.originals.items():
+            self.brief.workspace.write_bytes(path, content)
+        patches = {frozenset(repair.patch.edits): repair.patch for repair in written.repairs}
+        suspects = [edits for edits, patch in patches.items() if not patch.exact] or list(patches)
+        if len(suspects) == 1 or self._one_guess:
+            self.refused.add(suspects[-1])
+        self._one_guess |= len(suspects) > 1

@@ -1,0 +1,191 @@
+"""Sizes, positions and alignment, which seldom come from the property that names them."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from fixui.loop.fixers.measured.remedies.base import Complaint, Remedy, ancestors, assigning, removing, shortfall
+from fixui.tools.source import costs
+from fixui.tools.source.cascade import Styled
+from fixui.tools.source.css.pieces import tokenize
+from fixui.tools.source.css.values import dimension, length, px
+from fixui.tools.source.patches import spliced
+
+
+@dataclass(frozen=True)
+class Axis:
+    size: str
+    start: str
+    end: str
+    track: str  # as in grid-column
+    along: str  # the flex direction that runs this way
+
+
+AXES = {"x": Axis("width", "left", "right", "column", "row"), "y": Axis("height", "top", "bottom", "row", "column")}
+
+_PLACES = ("flex-start", "center", "flex-end", "stretch")
+_PLACING = re.compile(
+    r"(align|justify|place)-.*|flex(-grow|-shrink|-wrap|-basis)?|transform|translate|scale|aspect-ratio"
+)
+
+
+def size(complaint: Complaint) -> Iterator[Remedy]:
+    element, layer = complaint.element, complaint.layer
+    axis = AXES["x" if complaint.first.property == "width" else "y"]
+    delta = shortfall(complaint.first) or 0.0
+    extent = (layer.horizontal if axis.size == "width" else layer.vertical) if layer else None
+    is_fixed = extent is None or extent.intent == "fixed"
+    values = {each.property: px(element.pixels(each.property) + (shortfall(each) or 0)) for each in complaint.findings}
+    if all(_is_stated(element, name) for name in values):
+        yield assigning(0.0 if is_fixed else costs.RELATED, element, values, may_add=False)
+    yield from sizes_of(element, axis, delta, costs.RELATED)
+    yield from _tracks(element, axis, delta)
+    yield from _spans(complaint, axis)
+    yield from strays(element, axis, costs.INDIRECT if is_fixed else 0.0)
+    if is_fixed and element.place != "root" and (layer is None or layer.kind != "text"):
+        yield assigning(costs.NEXT_CHOICE, element, values)
+    elif is_fixed and axis.size == "height" and layer:
+        yield assigning(costs.INDIRECT, element, {"height": values["height"]})
+    if element.place != "root":
+        yield from _flexibility(element, axis, delta)
+        yield from alignments(element, axis)
+    for other in [*ancestors(element)[1:3], *complaint.children]:
+        yield from sizes_of(other, axis, delta, costs.INDIRECT)
+        yield from strays(other, axis, costs.INDIRECT + costs.RELATED)
+    yield from _paddings(element, axis, delta)
+    if element.parent and element.place != "root":
+        yield from _paddings(element.parent, axis, -delta)
+
+
+def position(complaint: Complaint) -> Iterator[Remedy]:
+    element = complaint.element
+    axis = AXES["x" if complaint.first.property in ("left", "right") else "y"]
+    delta = shortfall(complaint.first) or 0.0
+    for depth, each in enumerate(ancestors(element)[:3]):
+        cost = depth * costs.RELATED
+        inner = [(f"padding-{axis.start}", 1)] if depth else []
+        shifts = [(axis.start, 1), (axis.end, -1), (f"margin-{axis.start}", 1), (f"margin-{axis.end}", -1), *inner]
+        for longhand, sign in shifts:
+            if _is_stated(each, longhand):
+                moved = px(each.pixels(longhand) + sign * delta)
+                yield assigning(
+                    cost + (not each.pixels(longhand)) * costs.INDIRECT, each, {longhand: moved}, may_add=False
+                )
+        yield from strays(each, axis, cost + costs.INDIRECT)
+        yield from alignments(each, axis, cost)
+    yield from _tracks(element, axis, delta)
+    yield from _spans(complaint, axis)
+    if element.parent and _is_stated(element.parent, gap := f"{axis.track}-gap"):
+        yield assigning(costs.INDIRECT, element.parent, {gap: px(element.parent.pixels(gap) + delta)}, may_add=False)
+    margin = f"margin-{axis.start}"
+    if element.place != "root":
+        yield assigning(costs.FAR_FETCHED, element, {margin: px(element.pixels(margin) + delta)})
+
+
+def alignment(complaint: Complaint) -> Iterator[Remedy]:
+    element, name, value = complaint.element, complaint.first.property, complaint.first.expected
+    yield assigning(costs.NEXT_CHOICE, element, {name: value})
+    if name.endswith("-self") and element.parent and element.place != "root":
+        yield assigning(0.0, element.parent, {name.replace("self", "items"): value})
+    for each in [element, *complaint.children[:1]]:
+        for axis in AXES.values():
+            yield from alignments(each, axis)
+            yield from strays(each, axis, costs.INDIRECT)
+
+
+def alignments(element: Styled, axis: Axis, cost: float = 0.0) -> Iterator[Remedy]:
+    """Other ways for an element's parent to place it along an axis."""
+    parent = element.parent
+    if not parent or element.place != "inside":
+        return
+    display, is_across = parent.computed["display"], not parent.computed["flex-direction"].startswith(axis.along)
+    options: list[tuple[Styled, str, tuple[str, ...]]] = []
+    if display.endswith("grid") or (display.endswith("flex") and is_across):
+        stem = "justify" if display.endswith("grid") and axis.size == "width" else "align"
+        places = tuple(each.removeprefix("flex-") for each in _PLACES) if display.endswith("grid") else _PLACES
+        options = [(parent, f"{stem}-items", (*places, "baseline")), (element, f"{stem}-self", places)]
+    elif display.endswith("flex"):
+        options = [(parent, "justify-content", (*_PLACES[:3], "space-between"))]
+    elif axis.size == "width":
+        options = [(parent, "text-align", ("left", "center", "right"))]
+    for holder, longhand, values in options:
+        if stated := holder.own(longhand):
+            yield removing(cost + costs.RELATED, stated)
+        for value in values:
+            if value != holder.computed[longhand]:
+                yield assigning(cost + costs.RELATED + costs.NEXT_CHOICE, holder, {longhand: value})
+
+
+def strays(element: Styled, axis: Axis, cost: float) -> Iterator[Remedy]:
+    """Declarations that size or place an element, and may have no business there."""
+    own = (
+        axis.size,
+        f"min-{axis.size}",
+        f"max-{axis.size}",
+        f"grid-{axis.track}",
+        f"margin-{axis.start}",
+        f"margin-{axis.end}",
+    )
+    for longhand in element.longhands():
+        declaration = element.own(longhand)
+        is_reset = declaration is not None and ("*" in declaration.rule.selector or declaration.value == "0")
+        if declaration and not is_reset and (longhand in own or _PLACING.fullmatch(longhand)):
+            yield removing(cost + costs.RELATED, declaration)
+
+
+def sizes_of(element: Styled, axis: Axis, delta: float, cost: float) -> Iterator[Remedy]:
+    """The sizes and limits that an element states, changed by so much."""
+    for longhand in (axis.size, f"min-{axis.size}", f"max-{axis.size}", "flex-basis"):
+        if _is_stated(element, longhand) and (grown := element.pixels(axis.size) + delta) > 0:
+            yield assigning(cost, element, {longhand: px(grown)}, may_add=False)
+
+
+def _is_stated(element: Styled, longhand: str) -> bool:
+    """Whether the author gave it a length. A percentage or `auto` says something that no length should replace."""
+    declaration = element.own(longhand)
+    if not declaration or length(element.computed[longhand]) is None:
+        return False
+    value = element.resolve(declaration.value)
+    return len(declaration.longhands) > 1 or length(value) is not None
+
+
+def _tracks(element: Styled, axis: Axis, delta: float) -> Iterator[Remedy]:
+    longhand = f"grid-template-{axis.track}s"
+    for grid in ancestors(element)[1:3]:
+        for name in (longhand, f"grid-auto-{axis.track}s"):
+            tracks = grid.resolve(stated.value) if (stated := grid.own(name)) else ""
+            for piece in (inner for outer in tokenize(tracks) for inner in outer.walk()):
+                present = length(piece.text, grid.units()) if dimension(piece.text) and piece.kind != "number" else None
+                # Where flexible tracks share the rest, a fixed one is off by a multiple, the other way.
+                for rank, change in enumerate((delta, -delta, -2 * delta, -3 * delta) if present else ()):
+                    if present and present + change > 0:
+                        changed = spliced(tracks, [(piece.start, piece.end, px(present + change))])
+                        yield assigning(costs.RELATED + rank, grid, {name: changed}, may_add=False)
+
+
+def _spans(complaint: Complaint, axis: Axis) -> Iterator[Remedy]:
+    element, cell = complaint.element, complaint.layer.cell if complaint.layer else None
+    if cell and element.parent and element.parent.computed["display"].endswith("grid"):
+        first, span = (cell.column, cell.column_span) if axis.track == "column" else (cell.row, cell.row_span)
+        yield assigning(costs.RELATED, element, {f"grid-{axis.track}": f"span {span}"})
+        yield assigning(costs.INDIRECT, element, {f"grid-{axis.track}": f"{first + 1} / span {span}"})
+
+
+def _flexibility(element: Styled, axis: Axis, delta: float) -> Iterator[Remedy]:
+    parent = element.parent
+    if parent and parent.computed["display"].endswith("flex") and parent.computed["flex-direction"] == axis.along:
+        if delta > 0:
+            yield assigning(-costs.NEXT_CHOICE, element, {"flex-shrink": "0"})
+        yield assigning(costs.RELATED, element, {"flex-grow": "1" if delta > 0 else "0"})
+    elif delta > 0 and axis.size == "width":
+        yield assigning(costs.INDIRECT, element, {"width": "100%"})
+    if element.computed["box-sizing"] == "content-box" and delta < 0:
+        yield assigning(-costs.INDIRECT, element, {"box-sizing": "border-box"})
+
+
+def _paddings(element: Styled, axis: Axis, delta: float) -> Iterator[Remedy]:
+    sides = [f"padding-{axis.start}", f"padding-{axis.end}"]
+    for changed in (sides, sides[:1], sides[1:]):
+        values = {side: element.pixels(side) + delta / len(changed) for side in changed}
+        if all(element.own(side) and element.pixels(side) and values[side] >= 0 for side in changed):
+            yield assigning(costs.INDIRECT, element, {side: px(value) for side, value in values.items()}, may_add=False)

@@ -1,0 +1,119 @@
+"""Paddings and gaps. The gate measures between boxes, so a margin or a wrapper may be what makes the distance."""
+
+from collections.abc import Iterator
+
+from fixui.loop.fixers.measured.remedies.base import Complaint, Remedy, ancestors, assigning, shortfall
+from fixui.loop.fixers.measured.remedies.geometry import AXES, alignments, sizes_of, strays
+from fixui.tools.source import costs
+from fixui.tools.source.cascade import Styled
+from fixui.tools.source.css.properties import OPPOSITE, SIDES
+from fixui.tools.source.css.values import length, px
+
+_CLOSE = 0.51
+
+
+def padding(complaint: Complaint) -> Iterator[Remedy]:
+    box = complaint.element
+    missing = {each.property.removeprefix("padding-"): shortfall(each) or 0.0 for each in complaint.findings}
+    side, wanted = next(iter(missing)), length(complaint.first.expected) or 0.0
+    stated = box.pixels(f"padding-{side}") + box.pixels(f"border-{side}-width")
+    is_right_already = abs(stated - wanted) < _CLOSE and abs(missing[side]) > 1
+    for rank, sides in enumerate(_sides_to_change(complaint, missing)):
+        values = {f"padding-{each}": box.pixels(f"padding-{each}") + delta for each, delta in sides.items()}
+        if min(values.values()) > -_CLOSE:
+            cost = rank * costs.NEXT_CHOICE + is_right_already * costs.FAR_FETCHED
+            yield assigning(cost, box, {name: px(max(value, 0)) for name, value in values.items()})
+    inner = [each for child in complaint.between for each in ancestors(child, below=box) if box in each.lineage()]
+    for each in inner:
+        yield from _distances(each, side, missing[side], wanted, ("margin", "padding", ""))
+    axis = AXES["x" if side in ("left", "right") else "y"]
+    for each in [*inner[-1:], box]:
+        yield from alignments(each, axis)
+    for each in [box, *inner]:
+        yield from strays(each, axis, costs.INDIRECT)
+        for delta in (missing[side], 2 * missing[side]):
+            yield from sizes_of(each, axis, delta if each is box else -delta, costs.INDIRECT)
+
+
+def _sides_to_change(complaint: Complaint, missing: dict[str, float]) -> list[dict[str, float]]:
+    """A side whose padding can't be seen may still share its value with one that is wrong, as in `p-3`."""
+    box = complaint.element
+    layout = complaint.layer.layout if complaint.layer else None
+
+    def with_twins(is_twin: dict[tuple[str, str], bool]) -> dict[str, float]:
+        return {
+            other: delta
+            for side, delta in missing.items()
+            for other in SIDES
+            if is_twin[side, other] and box.computed[f"padding-{side}"] == box.computed[f"padding-{other}"]
+        } | missing
+
+    pairs = [(side, other) for side in SIDES for other in SIDES]
+    if layout:
+        designed = layout.padding._asdict()
+        return [with_twins({pair: designed[pair[0]] == designed[pair[1]] for pair in pairs}), missing]
+    return (
+        [with_twins({pair: OPPOSITE[pair[0]] == pair[1] for pair in pairs}), missing] if complaint.layer else [missing]
+    )
+
+
+def gap(complaint: Complaint) -> Iterator[Remedy]:
+    name, delta, wanted = (
+        complaint.first.property,
+        shortfall(complaint.first) or 0.0,
+        length(complaint.first.expected) or 0.0,
+    )
+    axis = AXES["x" if name == "column-gap" else "y"]
+    before, after = (*complaint.between, complaint.element, complaint.element)[:2]
+    common = next(each for each in before.lineage() if each in after.lineage())
+    for holder in dict.fromkeys([common, complaint.element]):
+        yield from _gaps(complaint, holder, wanted)
+    ends = [(each, axis.end) for each in ancestors(before, common)] + [
+        (each, axis.start) for each in ancestors(after, common)
+    ]
+    for each, side in ends:
+        yield from _distances(each, side, delta, wanted, ("margin", "padding"))
+    for each, side in ends[-1:]:
+        grown = each.pixels(f"margin-{side}") + delta
+        for value in dict.fromkeys([grown, wanted]):
+            yield assigning(costs.RELATED + (value < 0) * costs.FAR_FETCHED, each, {f"margin-{side}": px(value)})
+    if common.computed["display"].startswith("table") and (spacing := common.winner("border-spacing")):
+        yield assigning(costs.RELATED, spacing.owner, {"border-spacing": px(wanted)})
+    yield from alignments(after, axis)
+    for each in [common, *(each for each, _ in ends)]:
+        yield from strays(each, axis, costs.INDIRECT)
+        yield from sizes_of(each, axis, delta, costs.INDIRECT)
+
+
+def _gaps(complaint: Complaint, holder: Styled, wanted: float) -> Iterator[Remedy]:
+    display, name = holder.computed["display"], complaint.first.property
+    values = {each.property: holder.pixels(each.property) + (shortfall(each) or 0.0) for each in complaint.findings}
+    if not display.endswith(("flex", "grid")) or min(values.values()) < -_CLOSE:
+        return
+    cost = 0.0 if abs(values[name] - wanted) < _CLOSE else costs.RELATED
+    cost += costs.INDIRECT * (abs(holder.pixels(name) - wanted) < _CLOSE)
+    spelled = {longhand: px(max(value, 0)) for longhand, value in values.items()}
+    # In a single row or column the other gap shows nowhere, and people write `gap`.
+    if len(values) == 1 and holder.pixels("row-gap") == holder.pixels("column-gap"):
+        yield assigning(cost, holder, dict.fromkeys(("row-gap", "column-gap"), spelled[name]))
+    yield assigning(cost + costs.NEXT_CHOICE, holder, spelled)
+
+
+def _distances(element: Styled, side: str, delta: float, wanted: float, kinds: tuple[str, ...]) -> Iterator[Remedy]:
+    """The margins, paddings or offsets that are there already on one side of an element."""
+    for longhand in (f"{kind}-{side}".lstrip("-") for kind in kinds):
+        present, declared = element.pixels(longhand), element.contenders(longhand)
+        if not declared or (not present and longhand.startswith("padding")) or declared[0].value == "auto":
+            continue
+        if not declared[0].authored and longhand.startswith("margin") and present:
+            yield assigning(-costs.INDIRECT, element, {f"margin-{each}": "0px" for each in SIDES})
+        twin = longhand.replace(side, OPPOSITE[side])
+        # Margins that collapse don't add up.
+        for value in dict.fromkeys([present + delta, wanted, 0.0]):
+            if value == present or (value < 0 <= present):
+                continue
+            cost = costs.NEXT_CHOICE if value in (0, wanted) and present else costs.RELATED
+            cost += (not present) * costs.RELATED + (value != present + delta) * costs.RELATED
+            if present and element.computed.get(twin) == element.computed[longhand]:
+                yield assigning(cost, element, dict.fromkeys((longhand, twin), px(value)), may_add=False)
+            yield assigning(cost + costs.NEXT_CHOICE, element, {longhand: px(value)}, may_add=value == 0)

@@ -1,0 +1,177 @@
+"""Strokes, which CSS draws as a border, an outline or a shadow with no blur."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+from fixui.loop.fixers.measured.remedies.base import Assign, Complaint, Remedy, Remove, assigning, shortfall
+from fixui.tools.source import costs
+from fixui.tools.source.cascade import Styled
+from fixui.tools.source.css.pieces import words
+from fixui.tools.source.css.properties import SIDES
+from fixui.tools.source.css.shadows import Shadow, read_shadows, write_shadows
+from fixui.tools.source.css.values import is_color, length, px
+
+Steps = tuple[Assign | Remove, ...]
+
+_INSIDE_SHARE = {"inside": 1.0, "center": 0.5, "outside": 0.0}
+_LINE_OFFSETS = {"top": (0, 1), "right": (-1, 0), "bottom": (0, -1), "left": (1, 0)}
+_RING_VARIABLES = ("--tw-inset-ring-shadow", "--tw-inset-ring-color", "--tw-ring-shadow", "--tw-ring-color")
+# Where a border would cost the padding its token, a ring is the better edit.
+_AS_RING = costs.LITERAL + costs.NEXT_CHOICE
+
+
+@dataclass(frozen=True)
+class _Stroke:
+    width: float
+    style: str
+    color: str
+    sides: tuple[str, ...]
+    inside: float  # the share of its width that lies inside the box
+
+
+def stroke(complaint: Complaint) -> Iterator[Remedy]:
+    element, finding = complaint.element, complaint.first
+    sides = tuple(side for side in SIDES if any(side in each.property for each in complaint.findings)) or SIDES
+    part = finding.property.rpartition("-")[2]
+    if part == "color":
+        yield from _recolored(element, sides, finding.expected)
+    elif part == "width":
+        yield from _widened(element, sides, shortfall(finding) or 0.0, length(finding.actual) or 0.0)
+    elif part == "style":
+        yield assigning(0.0, element, {f"border-{side}-style": finding.expected for side in _bordered(element, sides)})
+        yield assigning(costs.RELATED, element, {"outline-style": finding.expected}, may_add=False)
+    elif part == "align":
+        yield from _realigned(element, _INSIDE_SHARE.get(finding.expected, 1.0))
+    elif finding.expected == "none":
+        yield from (Remedy(rank * costs.NEXT_CHOICE, steps) for rank, steps in enumerate(_erasures(element, sides)))
+    else:
+        align = complaint.layer.stroke.align if complaint.layer and complaint.layer.stroke else "inside"
+        yield from _drawings(element, _read(finding.expected, sides, _INSIDE_SHARE[align]))
+
+
+def _read(shorthand: str, sides: tuple[str, ...], inside: float) -> _Stroke:
+    parts = [piece.text for piece in words(shorthand)]
+    width = next(filter(None, map(length, parts)), 1.0)
+    style = next((part for part in parts if part in ("dashed", "dotted")), "solid")
+    return _Stroke(width, style, next(filter(is_color, parts), "currentcolor"), sides, inside)
+
+
+def _bordered(element: Styled, sides: tuple[str, ...]) -> list[str]:
+    return [side for side in sides if element.pixels(f"border-{side}-width")]
+
+
+def _outline(element: Styled) -> float:
+    return element.pixels("outline-width") if element.computed["outline-style"] != "none" else 0.0
+
+
+def _shadows(element: Styled) -> list[Shadow]:
+    return read_shadows(element.computed["box-shadow"])
+
+
+def _with_shadows(element: Styled, shadows: list[Shadow]) -> Assign:
+    return Assign(element, {"box-shadow": write_shadows(shadows)})
+
+
+def _paddings(element: Styled, sides: list[str] | tuple[str, ...], delta: float) -> Steps | None:
+    """What makes up for the room that a border takes or gives."""
+    values = {f"padding-{side}": element.pixels(f"padding-{side}") + delta for side in sides}
+    fits = values and min(values.values()) >= 0
+    return (Assign(element, {name: px(value) for name, value in values.items()}),) if fits else None
+
+
+def _recolored(element: Styled, sides: tuple[str, ...], color: str) -> Iterator[Remedy]:
+    if bordered := _bordered(element, sides):
+        if len(bordered) < len(SIDES) and bordered == _bordered(element, SIDES):
+            yield assigning(0.0, element, {f"border-{side}-color": color for side in SIDES}, may_add=False)
+        yield assigning(costs.NEXT_CHOICE / 2, element, {f"border-{side}-color": color for side in bordered})
+    if _outline(element):
+        yield assigning(0.0, element, {"outline-color": color})
+    shadows = _shadows(element)
+    if any(each.is_stroke for each in shadows):
+        yield Remedy(
+            0.0, (_with_shadows(element, [replace(each, color=color) if each.is_stroke else each for each in shadows]),)
+        )
+
+
+def _widened(element: Styled, sides: tuple[str, ...], delta: float, present: float) -> Iterator[Remedy]:
+    if bordered := _bordered(element, sides):
+        widths = {f"border-{side}-width": px(element.pixels(f"border-{side}-width") + delta) for side in bordered}
+        yield assigning(0.0, element, widths)
+        if paddings := _paddings(element, bordered, -delta):
+            yield Remedy(costs.RELATED, (Assign(element, widths), *paddings))
+    factor = (present + delta) / present if present else 1.0
+    if width := _outline(element):
+        yield assigning(0.0, element, {"outline-width": px(width + delta)})
+        offset = px(element.pixels("outline-offset") * factor)
+        yield assigning(costs.RELATED, element, {"outline-width": px(width + delta), "outline-offset": offset})
+    shadows = _shadows(element)
+    if any(each.is_stroke for each in shadows):
+        scaled = [each.scaled(factor) if each.is_stroke else each for each in shadows]
+        yield Remedy(0.0, (_with_shadows(element, scaled),))
+
+
+def _erasures(element: Styled, sides: tuple[str, ...]) -> Iterator[Steps]:
+    def removals(*longhands: str) -> Steps:
+        found = (element.own(longhand) for longhand in longhands)
+        return tuple(map(Remove, dict.fromkeys(each for each in found if each and "*" not in each.rule.selector)))
+
+    if bordered := _bordered(element, sides):
+        paddings = _paddings(element, bordered, element.pixels(f"border-{bordered[0]}-width")) or ()
+        erased = removals(*(f"border-{side}-{part}" for side in bordered for part in ("width", "color")))
+        yield from filter(None, (erased, erased and (*erased, *paddings)))
+        yield (Assign(element, {f"border-{side}-color": "transparent" for side in bordered}, may_add=False),)
+        yield (Assign(element, {f"border-{side}-width": "0px" for side in bordered}),)
+    if _outline(element):
+        yield removals("outline-width", "outline-color", "outline-offset") or (
+            Assign(element, {"outline-style": "none"}),
+        )
+    shadows = _shadows(element)
+    if any(each.is_stroke for each in shadows):
+        yield removals(*_RING_VARIABLES) or (_with_shadows(element, [each for each in shadows if not each.is_stroke]),)
+
+
+def _drawings(element: Styled, wanted: _Stroke) -> Iterator[Remedy]:
+    width, inside = wanted.width, wanted.width * wanted.inside
+    parts = {"width": px(width), "style": wanted.style, "color": wanted.color}
+    if _bordered(element, wanted.sides) == list(wanted.sides):
+        yield assigning(0.0, element, {f"border-{side}-color": wanted.color for side in wanted.sides})
+    border = Assign(element, {f"border-{side}-{part}": value for side in wanted.sides for part, value in parts.items()})
+    misplaced = costs.INDIRECT * (wanted.inside < 1)
+    yield Remedy(misplaced, (border,))
+    if paddings := _paddings(element, wanted.sides, -width):
+        yield Remedy(misplaced, (border, *paddings))
+    others = _shadows(element)
+    if wanted.sides == SIDES:
+        offset = {"outline-offset": px(-inside)} if inside else {}
+        outline = {f"outline-{part}": value for part, value in parts.items()} | offset
+        yield assigning(_AS_RING + costs.NEXT_CHOICE if inside else 0.0, element, outline)
+        rings = [
+            Shadow(inset, (0, 0, 0, spread), wanted.color)
+            for inset, spread in ((False, width - inside), (True, inside))
+            if spread
+        ]
+    else:
+        rings = [
+            Shadow(True, (x * width, y * width, 0, 0), wanted.color)
+            for x, y in map(_LINE_OFFSETS.__getitem__, wanted.sides)
+        ]
+    yield Remedy(_AS_RING, (_with_shadows(element, [*rings, *others]),))
+
+
+def _realigned(element: Styled, inside: float) -> Iterator[Remedy]:
+    shadows = _shadows(element)
+    rings = [each for each in shadows if each.is_stroke and each.lengths[3]]
+    if width := _outline(element):
+        yield assigning(0.0, element, {"outline-offset": px(-width * inside)})
+    elif rings:
+        width = sum(each.lengths[3] for each in rings)
+        spreads = ((False, width * (1 - inside)), (True, width * inside))
+        moved = [Shadow(inset, (0, 0, 0, spread), rings[0].color) for inset, spread in spreads if spread]
+        yield Remedy(0.0, (_with_shadows(element, [*moved, *(each for each in shadows if each not in rings)]),))
+    elif width := element.pixels("border-top-width"):
+        wanted = _Stroke(
+            width, element.computed["border-top-style"], element.computed["border-top-color"], SIDES, inside
+        )
+        for erasure in list(_erasures(element, SIDES))[:2]:
+            drawings = (each for each in _drawings(element, wanted) if each.cost < costs.INDIRECT)
+            yield from (Remedy(each.cost, (*erasure, *each.steps)) for each in list(drawings)[1:])

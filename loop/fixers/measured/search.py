@@ -1,0 +1,162 @@
+"""Finds, on one bench, the cheapest patches that cure the findings and cause no others."""
+
+from collections import Counter
+from collections.abc import AsyncIterator, Callable
+from dataclasses import dataclass, field
+
+from fixui.loop.fixers.measured.bench import Bench, Reading, Repair, Symptom, symptoms
+from fixui.loop.fixers.measured.complaints import complaint_of, grouped, is_layout, patches_for
+from fixui.tools.gate.verdict import Finding
+from fixui.tools.source import costs
+from fixui.tools.source.patches import Patch, TextEdit
+
+Edits = frozenset[TextEdit]
+Group = tuple[int, tuple[Finding, ...]]  # a case, and findings of it that go together
+
+_TRIALS_PER_COMPLAINT = 45
+# Once a patch helps but leaves something, those that cost this much more are still tried for a clean cure.
+_WORTH_A_CLEAN_CURE = 6.0
+# While a layer is missing or extra, a distance may be off for that reason alone.
+_DEAREST_BESIDE_STRUCTURE = 2.5
+_IN_EM = ("line-height", "letter-spacing")
+
+
+@dataclass
+class Search:
+    bench: Bench
+    reading: Reading  # with the repairs so far
+    own_cases: int  # those after them are neighbours', to be kept whole but not repaired
+    is_allowed: Callable[[Patch], bool]
+    trials_left: int
+    one_guess: bool = False  # stop after the first patch that needs a fresh load to confirm it
+    repairs: list[Repair] = field(default_factory=list)
+    _blamed: Counter[Edits] = field(default_factory=Counter)
+
+    async def run(self) -> None:
+        groups = self._groups()
+        if sum(len(findings[0].places) for _, findings in groups) > 1:
+            await self._count_blame(groups)
+        if len(groups) > 1 and not self.one_guess:
+            await self._all_at_once(groups)
+        tried: set[frozenset[Symptom]] = set()
+        while self.trials_left > 0 and not (self.one_guess and not all(each.patch.exact for each in self.repairs)):
+            groups = [each for case, group in self._groups() for each in _whole_then_singly(case, group)]
+            group = next((each for each in groups if frozenset(symptoms(*each)) not in tried), None)
+            if group is None:
+                return
+            tried.add(frozenset(symptoms(*group)))
+            if not await self._cure(group):
+                return
+
+    def _groups(self) -> list[Group]:
+        verdicts = self.reading.verdicts[: self.own_cases]
+        found = [(case, group) for case, verdict in enumerate(verdicts) for group in grouped(verdict.findings)]
+        return sorted(found, key=lambda group: is_layout(group[1][0]))
+
+    async def _candidates(self, group: Group, place: int = 0) -> AsyncIterator[Patch]:
+        case, findings = group
+        tracer = self.bench.tracers[case]
+        complaint = await complaint_of(tracer, self.bench.cases[case].reference, findings, place)
+        if not complaint:
+            return
+        is_doubtful = self.reading.verdicts[case].unpaired > 0 and is_layout(findings[0])
+        seen: set[Edits] = set()
+        async for patch in patches_for(tracer, complaint):
+            if is_doubtful and (patch.cost > _DEAREST_BESIDE_STRUCTURE or findings[0].check == "geometry"):
+                return
+            if frozenset(patch.edits) not in seen and self.is_allowed(patch):
+                seen.add(frozenset(patch.edits))
+                yield patch
+
+    async def _likeliest(self, group: Group, place: int = 0) -> list[Patch]:
+        """The first candidate, and those that a second blame could put before it."""
+        found: list[Patch] = []
+        async for patch in self._candidates(group, place):
+            if found and patch.cost + costs.TOKEN_BLAMED_AGAIN > found[0].cost:
+                break
+            found.append(patch)
+        return sorted(
+            found, key=lambda patch: patch.cost + costs.TOKEN_BLAMED_AGAIN * (self._blamed[frozenset(patch.edits)] > 1)
+        )
+
+    async def _count_blame(self, groups: list[Group]) -> None:
+        """A token that is behind several wrong declarations is more likely wrong than each of them."""
+        blamers: dict[Edits, set[object]] = {}
+        for group in groups:
+            for place in {0, len(group[1][0].places) - 1}:
+                patches = await self._likeliest(group, place)
+                local = next((patch.edits[0] for patch in patches if not patch.tokens), None)
+                for patch in (each for each in patches if each.tokens):
+                    blamers.setdefault(frozenset(patch.edits), set()).add(local and (local.file, local.start))
+        self._blamed = Counter({edits: len(each) for edits, each in blamers.items()})
+
+    async def _all_at_once(self, groups: list[Group]) -> None:
+        """Plain slips are independent, and their first candidates are right: one trial shows it."""
+        chosen: list[Repair] = []
+        for case, findings in groups:
+            for patch in (await self._likeliest((case, findings)))[:1]:
+                is_plain = not is_layout(findings[0]) or (
+                    findings[0].check != "geometry" and patch.cost < costs.INDIRECT
+                )
+                if is_plain and not self._must_wait(findings, patch, chosen):
+                    chosen.append(Repair(patch, case, findings))
+        if len(chosen) > 1:
+            after = await self._trial(chosen)
+            cured = {each for repair in chosen for each in symptoms(repair.case, repair.findings)}
+            if after.is_better_than(self.reading) and after.symptoms <= self.reading.symptoms - cured:
+                self.repairs, self.reading = chosen, after
+
+    async def _cure(self, group: Group) -> bool:
+        """Returns False where the source has to be written and read again first."""
+        case, findings = group
+        best: tuple[Repair, Reading] | None = None
+        last_trial = max(self.trials_left - _TRIALS_PER_COMPLAINT, 0)
+        async for patch in self._in_order(group):
+            if self.trials_left <= last_trial or (best and patch.cost > best[0].patch.cost + _WORTH_A_CLEAN_CURE):
+                break
+            if self._must_wait(findings, patch, self.repairs):
+                if best:
+                    break
+                return False
+            repair = Repair(patch, case, findings)
+            after = await self._trial([*self.repairs, repair])
+            left = after.symptoms & symptoms(*group)
+            if left == symptoms(*group) or not after.is_better_than(self.reading):
+                continue
+            if not left and after.symptoms <= self.reading.symptoms:
+                best = repair, after
+                break
+            if not best or after.is_better_than(best[1]):
+                best = repair, after
+        if best:
+            self.repairs.append(best[0])
+            self.reading = best[1]
+        return True
+
+    async def _in_order(self, group: Group) -> AsyncIterator[Patch]:
+        first = await self._likeliest(group) if self._blamed else []
+        for patch in first:
+            yield patch
+        async for patch in self._candidates(group):
+            if patch not in first:
+                yield patch
+
+    async def _trial(self, repairs: list[Repair]) -> Reading:
+        self.trials_left -= 1
+        return await self.bench.trial(repairs, self.reading)
+
+    @staticmethod
+    def _must_wait(findings: tuple[Finding, ...], patch: Patch, repairs: list[Repair]) -> bool:
+        """Patches are made from the source and the page as they were loaded, which an earlier repair may outdate."""
+        resized = {
+            place.element
+            for each in repairs
+            if each.findings[0].property == "font-size"
+            for place in each.findings[0].places
+        }
+        is_relative = findings[0].property in _IN_EM and findings[0].places[0].element in resized
+        return is_relative or any(patch.clashes(each.patch) for each in repairs)
+
+
+def _whole_then_singly(case: int, findings: tuple[Finding, ...]) -> list[Group]:
+    return [(case, findings), *((case, (finding,)) for finding in findings)]

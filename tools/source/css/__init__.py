@@ -1,0 +1,1 @@
+"""CSS as text: its syntax, properties and values. Nothing here needs a browser."""

@@ -1,0 +1,1 @@
+"""One module for each style language. `written.py` has their interface."""

@@ -1,0 +1,217 @@
+"""Tailwind classes, in templates and after `@apply`."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+
+from fixui.tools.source import costs
+from fixui.tools.source.cascade import Declaration, Styled
+from fixui.tools.source.context import Context, Use
+from fixui.tools.source.css.pieces import Piece
+from fixui.tools.source.css.properties import longhands
+from fixui.tools.source.files import SCRIPTS
+from fixui.tools.source.languages.css import WrittenCss
+from fixui.tools.source.languages.objects import WrittenEntry
+from fixui.tools.source.languages.rule_matching import source_rules
+from fixui.tools.source.patches import Patch, Restyle, RuleChange, TextEdit
+from fixui.tools.source.tailwind.changing import changed_classes
+from fixui.tools.source.tailwind.choosing import Chooser
+from fixui.tools.source.tailwind.lists import ClassList, class_lists
+from fixui.tools.source.tailwind.theme import Step, Theme, load_theme
+from fixui.tools.source.tailwind.utilities import KEYWORDS, ClassName, Utility
+from fixui.tools.source.templates.outline import Span
+from fixui.tools.source.written import Foreign, Goal, Splice, Written
+
+_FROM_THEME = "$theme"
+_MOST_LISTS = 3
+
+
+@dataclass(eq=False, kw_only=True)
+class WrittenClass(Written):
+    """Its value is the rendered one, or `$theme` where Tailwind has copied one of the project's tokens into that."""
+
+    context: Context = field(repr=False)
+    theme: Theme = field(repr=False)
+    place: ClassList
+    carrier: Styled  # the element that has the class
+    class_name: ClassName
+    utility: Utility | None
+
+    removal_cost = costs.STRAY_REMOVED
+
+    async def definition(self, piece: Piece) -> Written | None:
+        if piece.text != _FROM_THEME or not self.utility:
+            return None
+        key = self.class_name.key(self.utility)
+        step = self.theme.scales[self.utility.scale][key]
+        if step.definition:
+            return replace(WrittenCss.of(self.context, *step.definition, self.rendered), is_token=True)
+        return self._in_config(key, step)
+
+    def _in_config(self, key: str, step: Step) -> Written:
+        scope = self.context.files.closure(filter(None, [self.theme.config]), SCRIPTS)
+        for file in scope:
+            for entry in file.outline.entries:
+                path = "-".join(part for part in entry.path if part != "DEFAULT")
+                if f"-{path}".endswith(f"-{key}") and entry.value.of(file.text)[1:-1] == step.value:
+                    return replace(WrittenEntry.of(key, file, entry, self.rendered, scope, ""), is_token=True)
+        return Foreign(key, step.value, self.rendered, None, 0)
+
+    async def rewrite(self, splices: Sequence[Splice], goal: Goal) -> list[Patch]:
+        owner = self.rendered.owner
+        chooser = Chooser(self.theme, owner.resolve)
+        found = []
+        for option in changed_classes(chooser, self.class_name, self.utility, self, splices, goal):
+            edit = self.place.replaced(str(self.class_name), option.classes)
+            styles = tuple({**{name: wanted.value for name, wanted in goal.items()}, **option.also}.items())
+            found.append(Patch((edit,), (Restyle(owner.ref, styles),) if option.also else (), option.cost))
+        return found
+
+    async def remove(self) -> list[Patch]:
+        name, body = str(self.class_name), self.rendered.rule.body
+        applied = name not in self.carrier.classes
+        effect = (
+            RuleChange(body, *self.rendered.span, "")
+            if applied and body
+            else Restyle(self.carrier.ref, without_class=name)
+        )
+        return [Patch((self.place.without(name),), (effect,))]
+
+
+class Tailwind:
+    def __init__(self, context: Context) -> None:
+        self._context = context
+        self._themes: list[Theme | None] = []
+
+    async def _theme(self) -> Theme | None:
+        if not self._themes:
+            mount = self._context.view.mount
+            sheets = [sheet for sheet in await self._context.sheets.all() if sheet.is_tailwind]
+            sources = [file for sheet in sheets for file in sheet.files]
+            folder = (mount.root / mount.target).parent if mount.target else mount.root
+            theme = await load_theme(self._context.files, folder, sources) if sheets else None
+            self._themes.append(theme)
+        return self._themes[0]
+
+    async def trace(self, declaration: Declaration, longhand: str) -> list[Written]:
+        theme = await self._theme() if declaration.rule.origin == "sheet" else None
+        if not theme:
+            return []
+        places = await self._in_templates(declaration) or await self._applied(declaration, theme)
+        return [self._written(theme, declaration, *place) for place in places]
+
+    async def _in_templates(self, declaration: Declaration) -> list[tuple[ClassList, Styled, str]]:
+        named = {
+            _unescaped(name) for name in re.findall(r"\.((?:[\w-]|\\[0-9a-f]+ ?|\\.)+)", declaration.rule.selector)
+        }
+        for carrier in declaration.owner.lineage():
+            # `group` and `peer` are in the selector too, but give no value.
+            for name in sorted(named & {*carrier.classes}, key=len, reverse=True):
+                if not re.fullmatch(r"(group|peer|dark)(/.*)?", name) and not await self._is_authored(declaration):
+                    lists = await class_lists(self._context, carrier, name)
+                    return [(place, carrier, name) for place in lists[:_MOST_LISTS]]
+        return []
+
+    async def _is_authored(self, declaration: Declaration) -> bool:
+        return any(source.score for source in await source_rules(self._context, declaration.rule))
+
+    async def _applied(self, declaration: Declaration, theme: Theme) -> list[tuple[ClassList, Styled, str]]:
+        rule = declaration.rule
+        bare = replace(
+            rule, selector=re.sub(r"&?:(hover|focus(-visible)?|active|disabled|checked)\b", "", rule.selector)
+        )
+        found = []
+        for source in [*await source_rules(self._context, rule), *await source_rules(self._context, bare)]:
+            for each in reversed(source.block.statements if source.score else []):
+                span = Span(each.value_start, each.value_start + len(each.value))
+                place = ClassList(source.file, span, Span(each.start, each.end))
+                for name in place.names if each.name == "@apply" else []:
+                    parsed = ClassName.read(name, theme.prefix)
+                    if _sets(theme, parsed, declaration) and (place, declaration.owner, name) not in found:
+                        found.append((place, declaration.owner, name))
+        is_variant = rule.conditional or bare.selector != rule.selector
+        return sorted(found, key=lambda each: (":" in each[2]) != is_variant)[:_MOST_LISTS]
+
+    def _written(self, theme: Theme, declaration: Declaration, place: ClassList, carrier: Styled, name: str) -> Written:
+        parsed = ClassName.read(name, theme.prefix)
+        utility = _utility_of(parsed, declaration)
+        step = theme.scales.get(utility.scale, {}).get(parsed.key(utility)) if utility else None
+        variable = f"var({step.definition[1].name})" if step and step.definition else None
+        copied = (
+            step
+            and step.is_own
+            and not parsed.modifier + parsed.sign
+            and (not variable or variable not in declaration.value)
+        )
+        return WrittenClass(
+            declaration.name,
+            _FROM_THEME if copied and utility and utility.scale != "ringWidth" else declaration.value,
+            declaration,
+            place.file.path,
+            place.find(name).start,
+            context=self._context,
+            theme=theme,
+            place=place,
+            carrier=carrier,
+            class_name=parsed,
+            utility=utility,
+        )
+
+    async def add(self, element: Styled, goal: Goal) -> list[Patch]:
+        theme = await self._theme()
+        choices = Chooser(theme, element.resolve).classes(goal, element.computed["box-shadow"]) if theme else []
+        if not theme or not choices:
+            return []
+        pseudo = f"{element.ref.pseudo}:" if element.ref.pseudo else ""
+        state = {"focus": "focus-visible"}.get(interaction := self._context.view.state.interaction or "", interaction)
+        cost = costs.ADDED + max(cost for cost, _ in choices)
+        found = []
+        for variants in [f"{state}:{pseudo}", pseudo] if state else [pseudo]:
+            prefix = theme.prefix
+            blank = ClassName(prefix + variants) if theme.version >= 4 else ClassName(variants, namespace=prefix)
+            classes = " ".join(str(blank.becoming(name)) for _, name in choices)
+            found += [Patch((edit,), (), cost + extra) for extra, edit in await self._additions(element, classes)]
+        return found
+
+    async def _additions(self, element: Styled, classes: str) -> list[tuple[float, TextEdit]]:
+        uses = await self._context.uses(element)
+        near = [each for each in await class_lists(self._context, element) if not uses or each.file is uses[0].file]
+        found = [(index * costs.NEXT_CHOICE, each.extended(classes)) for index, each in enumerate(near[:_MOST_LISTS])]
+        for use in uses[:2]:
+            if edit := _in_tag(use, classes):
+                found.append((costs.NEXT_CHOICE if use.is_own else costs.AT_CALL_SITE - costs.ADDED, edit))
+        return found
+
+
+def _in_tag(use: Use, classes: str) -> TextEdit | None:
+    attribute = use.tag.attribute("className", "class")
+    if attribute:
+        is_plain = attribute.value and not attribute.is_code
+        return ClassList(use.file, attribute.value).extended(classes) if is_plain and attribute.value else None
+    name = "className" if use.file.path.suffix in SCRIPTS else "class"
+    return use.file.with_attribute(use.tag, f'{name}="{classes}"')
+
+
+def _unescaped(name: str) -> str:
+    return re.sub(r"\\(?:([0-9a-f]{1,6}) ?|(.))", lambda found: found[2] or chr(int(found[1], 16)), name)
+
+
+def _utility_of(name: ClassName, declaration: Declaration) -> Utility | None:
+    return next((each for each in name.utilities() if {*each.sets} & {*longhands(declaration.name)}), None)
+
+
+def _sets(theme: Theme, name: ClassName, declaration: Declaration) -> bool:
+    """Whether an applied class is one that gives the declaration."""
+    if name.base in KEYWORDS.get(declaration.name, {}).values():
+        return True
+    scales = {each.scale for each in name.utilities() if name.key(each) in theme.scales.get(each.scale, {})}
+    if declaration.name == "line-height" and "fontSize" in scales:
+        return True
+    utility = _utility_of(name, declaration)
+    if not utility or any(name.base in keywords.values() for keywords in KEYWORDS.values()):
+        return False
+    if scales or len(name.utilities()) == 1:
+        return utility.scale in scales or not scales
+    return utility.scale.endswith("Color") == bool(re.search(r"\[(#|rgb|hsl|oklch|color)", name.base))

@@ -1,0 +1,65 @@
+"""Showing the effects of patches in a live page, and taking them back."""
+
+from collections.abc import AsyncIterator, Iterable
+from contextlib import asynccontextmanager
+from importlib.resources import files
+from typing import Any
+
+from fixui.tools.browser.view import View
+from fixui.tools.source.patches import Effect, Restyle, Retext, RuleBody, RuleChange, spliced
+from fixui.tools.source.sheets import sheet_key
+
+
+@asynccontextmanager
+async def previewed(view: View, effects: Iterable[Effect]) -> AsyncIterator[None]:
+    unique = list(dict.fromkeys(effects))
+    script = files(__package__).joinpath("preview.js").read_text(encoding="utf-8")
+    restyles = [
+        {
+            "path": each.element.path,
+            "pseudo": each.element.pseudo,
+            "styles": each.styles,
+            "withoutClass": each.without_class,
+        }
+        for each in unique
+        if isinstance(each, Restyle)
+    ]
+    retexts = [
+        {"path": each.element.path, "pseudo": each.element.pseudo, "old": each.old, "wanted": each.new}
+        for each in unique
+        if isinstance(each, Retext)
+    ]
+    bodies = await _new_bodies(view, [each for each in unique if isinstance(each, RuleChange)])
+    # From the last rule to the first, so that no change moves a rule that is still to come.
+    await _set_texts(view, [_edit(sheet, body, body.text, text) for sheet, body, text in reversed(bodies)])
+    try:
+        await view.page.evaluate(script, {"restyles": restyles, "retexts": retexts})
+        yield
+    finally:
+        await _set_texts(view, [_edit(sheet, body, text, body.text) for sheet, body, text in bodies])
+        if restyles or retexts:
+            await view.page.evaluate(script, {"restyles": [], "retexts": []})
+
+
+async def _new_bodies(view: View, changes: list[RuleChange]) -> list[tuple[str, RuleBody, str]]:
+    found = []
+    for body in sorted({change.body for change in changes}):
+        text = spliced(body.text, [(each.start, each.end, each.text) for each in changes if each.body == body])
+        sheets = [sheet for sheet, header in view.stylesheets.items() if sheet_key(header) == body.sheet]
+        if len(sheets) > 1:
+            replies = [await view.cdp.send("CSS.getStyleSheetText", {"styleSheetId": sheet}) for sheet in sheets]
+            sheets = [sheet for sheet, reply in zip(sheets, replies, strict=True) if body.text in reply["text"]]
+        found += [(sheet, body, text) for sheet in sheets]
+    return found
+
+
+def _edit(sheet: str, body: RuleBody, present: str, text: str) -> dict[str, Any]:
+    *above, last = present.split("\n")
+    width = len(last.encode("utf-16-le", "surrogatepass")) // 2
+    end = {"endLine": body.line + len(above), "endColumn": width + (0 if above else body.column)}
+    return {"styleSheetId": sheet, "range": {"startLine": body.line, "startColumn": body.column, **end}, "text": text}
+
+
+async def _set_texts(view: View, edits: list[dict[str, Any]]) -> None:
+    if edits:
+        await view.cdp.send("CSS.setStyleTexts", {"edits": edits})

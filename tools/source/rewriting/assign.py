@@ -1,0 +1,165 @@
+"""All the ways in which the source could give an element some values."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from fixui.tools.source import costs
+from fixui.tools.source.atoms import expand, text_of
+from fixui.tools.source.cascade import Declaration, Styled, hands_down
+from fixui.tools.source.css.properties import INHERITED, initial
+from fixui.tools.source.patches import Patch, Restyle, dearer, ranked, together
+from fixui.tools.source.rewriting.replacements import Replacement, Way
+from fixui.tools.source.rewriting.shorthands import slot, ways
+from fixui.tools.source.tokens import correction_cost
+from fixui.tools.source.tracer import Tracer
+from fixui.tools.source.users import users_of_token
+from fixui.tools.source.written import Goal, Splice, Token, Wanted, Written
+
+_ANCESTORS_TRIED = 3
+
+
+async def assign(tracer: Tracer, element: Styled, goal: Goal, *, may_add: bool = True) -> list[Patch]:
+    """The cheapest first."""
+    by_winner: dict[Declaration | None, dict[str, Wanted]] = {}
+    for longhand, wanted in goal.items():
+        winner = element.winner(longhand)
+        by_winner.setdefault(winner if winner and winner.authored else None, {})[longhand] = wanted
+    parts = []
+    for declaration, share in by_winner.items():
+        changes = await _change(tracer, declaration, share) if declaration else []
+        parts.append([*changes, *(await _add(tracer, element, share) if may_add else [])])
+    whole = await _add(tracer, element, goal) if may_add and len(parts) > 1 else []
+    return ranked([*together(parts), *whole])
+
+
+async def remove(tracer: Tracer, declaration: Declaration) -> list[Patch]:
+    sources = await tracer.trace(declaration, declaration.longhands[0])
+    return [
+        patch.dearer(index * costs.NEXT_CHOICE) for index, each in enumerate(sources) for patch in await each.remove()
+    ]
+
+
+def _shown(patch: Patch, element: Styled, goal: Goal) -> Patch:
+    """Where a language can't show its edit in the page, the goal is shown instead."""
+    if patch.effects:
+        return patch
+    styles = tuple((longhand, wanted.value) for longhand, wanted in goal.items())
+    return replace(patch, effects=(Restyle(element.ref, styles),), exact=False)
+
+
+async def _add(tracer: Tracer, element: Styled, goal: Goal) -> list[Patch]:
+    """On the element, or, for what is inherited, on an ancestor between it and the one that sets the value now."""
+    holders = [element]
+    for ancestor in list(element.lineage())[1 : 1 + _ANCESTORS_TRIED]:
+        if ancestor.place == "outside" or not {*goal} <= INHERITED or any(map(holders[-1].own, goal)):
+            break
+        holders.append(ancestor)
+    found = []
+    for index, holder in enumerate(holders):
+        for language in tracer.languages:
+            added = [_shown(patch, holder, goal) for patch in await language.add(holder, goal)]
+            found += dearer(added, index and costs.ON_ANCESTOR + index * costs.NEXT_CHOICE)
+    return found
+
+
+async def _change(tracer: Tracer, declaration: Declaration, goal: Goal) -> list[Patch]:
+    owner, found = declaration.owner, []
+    reach = _reach_cost(tracer, declaration)
+    for index, written in enumerate(await tracer.trace(declaration, next(iter(goal)))):
+        atoms = await expand(written, tracer.trace)
+        rtl = owner.computed["direction"] == "rtl"
+        options = []
+        for rank, way in enumerate(ways(written.name, atoms, goal, rtl=rtl)):
+            options += dearer(await _at_each_depth(tracer, way, goal, reach), rank * costs.NEXT_CHOICE / 4)
+        if (cost := await _removal_cost(tracer, written, goal)) is not None:
+            options += dearer(await written.remove(), cost + reach)
+        found += [_shown(patch.dearer(index * costs.NEXT_CHOICE), owner, goal) for patch in options]
+    return found
+
+
+def _reach_cost(tracer: Tracer, declaration: Declaration) -> float:
+    if declaration.owner.place != "outside":
+        return 0.0
+    is_alone = all(len(each.children) <= 1 for each in declaration.owner.lineage()) and tracer.page
+    return costs.AROUND_COMPONENT if is_alone else costs.OUTSIDE_COMPONENT
+
+
+async def _at_each_depth(tracer: Tracer, way: Way, goal: Goal, reach: float) -> list[Patch]:
+    if not way or not all(replacement.depths for replacement in way):
+        return []
+    found = []
+    for step in range(max(len(replacement.depths) for replacement in way)):
+        splices: dict[Written, dict[tuple[int, int], Splice]] = {}
+        cost = 0.0
+        for replacement in way:
+            depth = replacement.depths[min(step, len(replacement.depths) - 1)]
+            written, splice = replacement.splice(depth)
+            splices.setdefault(_known(written, list(splices)), {})[splice.start, splice.end] = splice
+            own = _depth_cost(tracer, replacement, depth) + (0.0 if written.is_token else reach)
+            cost = own if replacement is way[0] else max(cost, own)
+        parts = [await written.rewrite([*each.values()], goal) for written, each in splices.items()]
+        tokens = tuple(written.name for written in splices if written.is_token)
+        for patch in together(parts):
+            effects = patch.effects if all(part and part[0].effects for part in parts) else ()
+            found.append(replace(patch, cost=patch.cost + cost, tokens=tokens, effects=effects))
+    return found
+
+
+def _known(written: Written, others: Sequence[Written]) -> Written:
+    """A variable that a value uses twice is found twice."""
+    return next(
+        (
+            each
+            for each in others
+            if (each.file, each.offset, each.name) == (written.file, written.offset, written.name)
+        ),
+        written,
+    )
+
+
+def _depth_cost(tracer: Tracer, replacement: Replacement, depth: int) -> float:
+    trail = replacement.run[0].trail
+    written = trail[depth].written
+    behind = [trail[deeper].written for deeper in replacement.depths if deeper > depth]
+    bypass = costs.VARIABLE_BYPASSED * any(each.file and not each.is_token for each in behind[:1])
+    if not written.is_token:
+        return bypass
+    wanted = next((part for part in replacement.parts if isinstance(part, Wanted)), None)
+    if not wanted:
+        return costs.TOKEN_SLIPPED
+    token = Token(written.name, "", text_of(replacement.run))
+
+    def uses() -> int:
+        return sum(users_of_token(tracer.files, written.name).values())
+
+    return correction_cost(token, written.tokens(), wanted, uses) + depth * costs.NEXT_CHOICE / 4
+
+
+async def _removal_cost(tracer: Tracer, written: Written, goal: Goal) -> float | None:
+    """None unless the element would have just the wanted values without the declaration."""
+    declaration = written.rendered
+    if not {*declaration.longhands} <= {*goal} and not declaration.name.startswith(("background", "text-decoration")):
+        return None
+    is_stray = True
+    for longhand, wanted in goal.items():
+        value, overrides = await _value_without(tracer, declaration, longhand)
+        if not wanted.equals(value):
+            return None
+        is_stray &= overrides or (wanted.equals(initial(longhand)) and longhand != "font-weight")
+    return costs.STRAY_REMOVED if is_stray else written.removal_cost
+
+
+async def _value_without(tracer: Tracer, declaration: Declaration, longhand: str) -> tuple[str, bool]:
+    """The value, and whether it comes from another declaration of the author's on the same element."""
+    owner = declaration.owner
+    runner_up = next((each for each in owner.contenders(longhand) if each is not declaration), None)
+    if runner_up and not hands_down(runner_up, longhand):
+        written = (await tracer.trace(runner_up, longhand))[0]
+        run = slot(written.name, await expand(written, tracer.trace), longhand)
+        return text_of(run) or initial(longhand), runner_up.authored
+    if owner.parent and (runner_up or longhand in INHERITED):
+        inherited = owner.parent.computed.get(longhand, "")
+        return ("left" if (longhand, inherited) == ("text-align", "start") else inherited), bool(
+            runner_up and runner_up.authored
+        )
+    return initial(longhand), False

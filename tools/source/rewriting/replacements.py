@@ -1,0 +1,85 @@
+"""Replacing atoms, and the depths at which that can be done: in the declaration, or in a variable behind it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from fixui.tools.source.atoms import Atom, Site, text_of
+from fixui.tools.source.css.pieces import arguments, words
+from fixui.tools.source.css.values import dimension, length, number
+from fixui.tools.source.written import Splice, Wanted, Written
+
+
+@dataclass(frozen=True)
+class Replacement:
+    run: tuple[Atom, ...]  # neighbours in one value
+    parts: tuple[str | Atom | Wanted, ...]  # an atom keeps its spelling
+
+    @property
+    def depths(self) -> list[int]:
+        """Where along the trail something stands for this run and no more."""
+        ends = enumerate(zip(self.run[0].trail, self.run[-1].trail, strict=False))
+        found = [at for at, (first, last) in ends if first.opens and last.closes and first.written is last.written]
+        # A variable that holds one value goes on holding one.
+        return found if len(self.parts) == 1 and isinstance(self.parts[0], Wanted) else found[:1]
+
+    def splice(self, depth: int) -> tuple[Written, Splice]:
+        first, last = self.run[0].trail[depth], self.run[-1].trail[depth]
+        parts = tuple(_spelling(part, depth, first) if isinstance(part, Atom) else part for part in self.parts)
+        return first.written, Splice(first.start, last.end, parts)
+
+
+Way = list[Replacement]  # all of them together make the change
+
+
+def _spelling(atom: Atom, depth: int, beside: Site) -> str:
+    site = atom.trail[depth] if depth < len(atom.trail) else None
+    return site.text if site and site.opens and site.closes and site.written is beside.written else atom.text
+
+
+def swap(run: Sequence[Atom], wanted: Wanted) -> Replacement:
+    return Replacement(tuple(run), (replace(wanted, like=text_of(run)),))
+
+
+def ways_to_replace(run: Sequence[Atom], wanted: Wanted) -> list[Way]:
+    """The run as a whole, or something inside it."""
+    inside = [*_operands(run[0], wanted), *_channels(run[0], wanted)] if len(run) == 1 else []
+    return [[swap(run, wanted)], *inside]
+
+
+def _operands(atom: Atom, wanted: Wanted) -> list[Way]:
+    """One number of a sum or a product, where a round one gives the wanted result."""
+    result, target = length(atom.text, wanted.units), length(wanted.value)
+    if not atom.children or result is None or target is None:
+        return []
+    found = []
+    for leaf in atom.leaves():
+        size, value = dimension(leaf.text), length(leaf.text, wanted.units)
+        if not size or not value:
+            continue
+        doubled = length(atom.text.replace(leaf.text, f"({leaf.text} * 2)", 1), wanted.units)
+        # A compiled value no longer shows its operands; most such functions are proportional, as `rem(16)` is.
+        slope = (doubled - result if doubled is not None and leaf.text in atom.text else result) / value
+        solved = round(value + (target - result) / slope, 4) if slope else 0.0
+        if solved and solved % 0.5 == 0:
+            operand = replace(wanted, value=number(solved) + ("px" if size[1] else ""))
+            found.append([swap([leaf], operand if size[1] else replace(operand, part="other"))])
+    return found
+
+
+def _channels(atom: Atom, wanted: Wanted) -> list[Way]:
+    """The numbers behind `hsl(var(--primary))`, or the alpha in `rgb(var(--ink) / 0.5)`."""
+    if wanted.family != "color" or all(len(child.trail) == len(atom.trail) for child in atom.children):
+        return []
+    spelled = words(replace(wanted, like=atom.text).literal)[0]
+    if not spelled.function:
+        return []
+    channels = [piece.text for piece in arguments(spelled)]
+    pairs = zip(atom.children, channels, strict=False)
+    changed = [(old, new) for old, new in pairs if old.text != new]
+    if not changed or len(channels) > len(atom.children):
+        return []
+    return [[Replacement((old,), (_in_unit_of(new, old.text),)) for old, new in changed]]
+
+
+def _in_unit_of(channel: str, old: str) -> str:
+    return channel if old.endswith("deg") else channel.removesuffix("deg")

@@ -1,0 +1,106 @@
+"""What one class should become."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+
+from fixui.tools.source import costs
+from fixui.tools.source.css.values import amount, px
+from fixui.tools.source.spelling import spellings
+from fixui.tools.source.tailwind.choosing import Chooser
+from fixui.tools.source.tailwind.utilities import KEYWORDS, UTILITIES, ClassName, Utility
+from fixui.tools.source.written import Goal, Splice, Wanted, Written
+
+_SIDED = ("padding", "margin", "gap", "inset", "borderWidth", "borderColor", "borderRadius", "size")
+_WHOLE_VALUES = ("boxShadow", "insetShadow", "backgroundImage", "gridTemplateColumns", "gridTemplateRows")
+_MOST_CHOICES = 3
+# Less than any other addition: a size's own line height is only a default.
+_LEADING_ADDED = 2.2
+
+
+@dataclass(frozen=True)
+class Option:
+    cost: float
+    classes: str
+    also: dict[str, str] = field(default_factory=dict)  # what else changes with it
+
+
+def changed_classes(
+    chooser: Chooser, old: ClassName, utility: Utility | None, written: Written, splices: Sequence[Splice], goal: Goal
+) -> list[Option]:
+    if written.name in KEYWORDS and written.name in goal:
+        cost, name = chooser.best(written.name, goal[written.name])
+        return [Option(cost, str(old.becoming(name)))]
+    if utility is None:
+        return _part_of_a_size(chooser, old, goal) if old.base.startswith("text-") else []
+    if utility.scale in _SIDED and {*goal} <= {*utility.sets} and not utility.styles_children:
+        return _sides(chooser, old, utility, written, goal)
+    wanted = _new_value(utility, written, splices, goal)
+    if wanted is None:
+        return []
+    choices = chooser.choices(utility, wanted, old.key(utility))[:_MOST_CHOICES]
+    if utility.scale == "fontSize":
+        return [_size(chooser, old, utility, written, wanted, choice) for choice in choices]
+    return [Option(cost, str(old.becoming(name))) for cost, name in choices]
+
+
+def _new_value(utility: Utility, written: Written, splices: Sequence[Splice], goal: Goal) -> Wanted | None:
+    if direct := next((goal[name] for name in utility.sets if name in goal), None):
+        return direct
+    parts = [part for splice in splices for part in splice.parts if isinstance(part, Wanted)]
+    if not parts:
+        return None
+    if utility.scale in _WHOLE_VALUES:
+        value = written.rendered.owner.resolve(spellings(written.value, splices, [])[0][1])
+        return replace(parts[0], value=value, like="", part=None)
+    # A ring's rule holds its default colour as well as its width.
+    is_fit = len(parts) == 1 and (parts[0].family == "color") == ("Color" in utility.scale)
+    return parts[0] if is_fit else None
+
+
+def _sides(chooser: Chooser, old: ClassName, utility: Utility, written: Written, goal: Goal) -> list[Option]:
+    """`p-3` becomes `p-4`, or `px-4 py-3` where only some of its sides are wrong."""
+    rule, owner = written.rendered.rule, written.rendered.owner
+    ruled = [name for name in utility.sets if (winner := owner.own(name)) and winner.rule is rule]
+    values = {wanted.value for wanted in goal.values()}
+    if len(values) == 1 and all(name in goal for name in ruled):
+        choices = chooser.choices(utility, next(iter(goal.values())), old.key(utility))
+        return [Option(cost, str(old.becoming(name))) for cost, name in choices[:_MOST_CHOICES]]
+    left: dict[str, Wanted | None] = {name: goal.get(name) for name in ruled}
+    chosen = []
+    for narrower in UTILITIES:
+        wanted = [left[name] for name in narrower.sets if name in left]
+        if (
+            narrower.is_addable
+            and len(wanted) == len(narrower.sets)
+            and len({each and each.value for each in wanted}) == 1
+        ):
+            kept = (costs.TOKEN, f"{old.sign}{narrower.prefix}-{old.key(utility)}".rstrip("-") + old.modifier)
+            chosen.append(chooser.choices(narrower, wanted[0])[0] if wanted[0] else kept)
+            left = {name: value for name, value in left.items() if name not in narrower.sets}
+    classes = " ".join(str(old.becoming(name)) for _, name in chosen)
+    return [Option(max(cost for cost, _ in chosen) + costs.NEXT_CHOICE, classes)] if chosen else []
+
+
+def _size(
+    chooser: Chooser, old: ClassName, utility: Utility, written: Written, wanted: Wanted, choice: tuple[float, str]
+) -> Option:
+    """Another font size brings another line height, unless one is stated."""
+    new, owner = replace(old.becoming(choice[1]), modifier=old.modifier), written.rendered.owner
+    step = chooser.theme.scales[utility.scale].get(new.key(utility))
+    leading, size = owner.own("line-height"), amount(wanted.value, "font-size", wanted.units)
+    if old.modifier or not step or not size or (leading and leading.rule is not written.rendered.rule):
+        return Option(choice[0], str(new))
+    height = amount(chooser.theme.fill(step.line_height), "line-height", replace(wanted.units, em=size))
+    return Option(choice[0], str(new), {"line-height": px(height)} if height else {})
+
+
+def _part_of_a_size(chooser: Chooser, old: ClassName, goal: Goal) -> list[Option]:
+    """The line height, tracking or weight that comes with `text-xl` or `text-xl/6`."""
+    if len(goal) != 1:
+        return []
+    ((longhand, wanted),) = goal.items()
+    cost, name = chooser.best(longhand, wanted)
+    if longhand == "line-height" and old.modifier:
+        return [Option(cost, str(replace(old, modifier=re.sub("^leading-", "/", name))))]
+    return [Option(cost + _LEADING_ADDED, f"{old} {old.becoming(name)}")]

@@ -1,0 +1,1 @@
+"""HTML, JSX, Vue and Svelte sources, read into one kind of outline."""

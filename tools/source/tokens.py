@@ -1,0 +1,156 @@
+"""Which of a project's tokens an author would use for a value, and when a token itself is what is wrong."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
+
+from fixui.tools.source import costs
+from fixui.tools.source.cascade import Styled
+from fixui.tools.source.css.properties import Family
+from fixui.tools.source.css.shadows import read_shadows, write_shadows
+from fixui.tools.source.css.values import amount, color, is_color, same
+from fixui.tools.source.written import Token, Wanted
+
+# In this order: `--font-size-sm` is no size, and `--border-radius` no stroke.
+_FAMILY_WORDS: dict[Family, str] = {
+    "line-height": r"line height|leading|lh",
+    "letter-spacing": r"letter spacing|tracking|ls",
+    "font-weight": r"weights?|fw",
+    "shadow": r"shadows?|elevation",
+    "gradient": r"gradients?",
+    "font-size": r"font sizes?|fs|(text|type|typography|heading|body)( \w+)*",
+    "font-family": r"font family|fonts?|family|ff|typeface",
+    "radius": r"radius|radii|rounded|corner|round",
+    "space": r"spaces?|spacing|spacer|gap|gutter|padding|pad|margin|inset|sp",
+    "stroke": r"border width|stroke|border|outline|hairline",
+    "opacity": r"opacity|alpha",
+    "size": r"sizes?|sizing|width|height",
+}
+_ROLE_WORDS = {
+    "text": {"text", "fg", "foreground", "ink", "on", "placeholder", "icon"},
+    "border": {"border", "line", "stroke", "outline", "divider", "ring"},
+    "surface": {"bg", "background", "surface", "fill"},
+}
+_STEP = re.compile(
+    r"\d+|\d?x*[sl]|sm|md|lg|m|base|default|small|medium|large|full|pill|none|tight(er)?|wide(r|st)?|snug|loose"
+    r"|relaxed|normal|regular|thin|(extra|semi)?(light|bold)|black|sans|serif|mono|body|heading"
+)
+_FILLERS = {"color", "colors", "colour", "default", "size", "var"}
+_SYNONYMS = {"bg": "background", "fg": "text", "foreground": "text", "spacing": "space", "rounded": "radius"}
+# A slip leaves a value near the right one. Further off, the wrong token was more likely picked.
+_NEAR_COLOR = 20.0
+_NEAR_SHARE = 0.5
+
+
+def custom_properties(element: Styled) -> list[Token]:
+    """The `var()` tokens in force at an element: those of the whole page, and those that the component's root sets."""
+    return [
+        Token(each.name, f"var({each.name})", each.owner.resolve(each.value))
+        for each in element.variables()
+        if (each.is_global or each.owner.place == "root") and not each.name.startswith("--tw-")
+    ]
+
+
+def name_words(name: str) -> list[str]:
+    return re.findall(r"[a-z]+|\d+(?:\.\d+)?(?:x+[sl])?", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).lower())
+
+
+def family_of(token: Token) -> Family:
+    if is_color(token.value):
+        return "color"
+    spaced = " ".join(name_words(token.name))
+    return next((found for found, pattern in _FAMILY_WORDS.items() if re.search(rf"\b({pattern})\b", spaced)), "other")
+
+
+def is_named(token: Token, binding: str | None) -> bool:
+    """Whether the token is the design's variable under the project's spelling, which may have a prefix."""
+    ours, theirs = (
+        [_SYNONYMS.get(word, word) for word in name_words(name) if word not in _FILLERS]
+        for name in (token.name, binding or "")
+    )
+    return bool(theirs) and any(
+        {*ours[a:]} == {*theirs[b:]} != set() for a, b in ((0, 0), (1, 0), (0, 1)) if (ours[a + 1 :] or not a + b)
+    )
+
+
+def has_value(token: Token, wanted: Wanted) -> bool:
+    if wanted.family == "shadow":
+        spelled = write_shadows(read_shadows(token.value, wanted.units)), write_shadows(read_shadows(wanted.value))
+        return spelled[0] != "none" and same(*spelled, "other", wanted.units)
+    return wanted.equals(token.value)
+
+
+def matching(tokens: Iterable[Token], wanted: Wanted, replaced: str = "") -> list[tuple[float, Token]]:
+    """The tokens that have the value and may stand for it, with their costs. `replaced` is the present spelling."""
+    if wanted.family == "other" or amount(wanted.value, wanted.family, wanted.units) == 0:
+        return []
+    found = []
+    for token in tokens:
+        if not has_value(token, wanted):
+            continue
+        if is_named(token, wanted.binding):
+            found.append((costs.TOKEN - costs.NEXT_CHOICE, token))
+        elif family_of(token) == wanted.family or _is_sibling(token, replaced):
+            shared = {*name_words(token.name)} & {*name_words(replaced), *name_words(wanted.binding or "")}
+            found.append((misfit(token.name, wanted, replaced) + costs.NEXT_CHOICE / (1 + len(shared)), token))
+    return sorted(found, key=lambda match: match[0])
+
+
+def misfit(name: str, wanted: Wanted, replaced: str = "") -> float:
+    """The cost of a token that has the right value and family."""
+    own = name_words(name)
+    if wanted.family == "color":
+        role = next((role for role, marks in _ROLE_WORDS.items() if marks & {*own}), None)
+        if role is None:
+            return costs.TOKEN + costs.NEXT_CHOICE
+        return costs.TOKEN if role == _role(wanted.longhand) else costs.TOKEN_OF_ANOTHER_ROLE
+    general = _STEP.fullmatch(own[-1]) or re.fullmatch(_FAMILY_WORDS.get(wanted.family, ""), " ".join(own))
+    related = wanted.family == "shadow" or own[0] in name_words(replaced)
+    return costs.TOKEN if general or related else costs.TOKEN_OF_ANOTHER_ROLE
+
+
+def _role(longhand: str) -> str:
+    if longhand.startswith("background"):
+        return "surface"
+    return "border" if longhand.startswith(("border", "outline", "box-shadow")) else "text"
+
+
+def _is_sibling(token: Token, replaced: str) -> bool:
+    """Whether the present spelling is another step of the token's scale."""
+    stem = name_words(token.name)[:-1]
+    return bool(stem) and stem == [word for word in name_words(replaced) if word != "var"][:-1]
+
+
+def correction_cost(token: Token, others: Sequence[Token], wanted: Wanted, uses: Callable[[], int]) -> float:
+    """The cost of giving a token the wanted value. `uses` counts the project's references to it."""
+    if is_named(token, wanted.binding):
+        return costs.TOKEN_NAMED_BY_DESIGN
+    if any(is_named(other, wanted.binding) and has_value(other, wanted) for other in others):
+        return costs.TOKEN_LOOKS_RIGHT
+    old, new = (amount(value, wanted.family, wanted.units) for value in (token.value, wanted.value))
+    if old is None or new is None:
+        before, after = color(token.value), color(wanted.value)
+        near = before.distance(after) < _NEAR_COLOR if before and after else True
+        return costs.TOKEN_SLIPPED if near or uses() <= 1 else costs.TOKEN_LOOKS_RIGHT
+    by_scale = _by_scale(token, others, wanted)
+    if old in by_scale or new in by_scale:
+        return costs.TOKEN_LOOKS_RIGHT if old in by_scale else costs.TOKEN_NAMED_BY_DESIGN
+    leaves_grid = wanted.family == "space" and old % 4 == 0 and new % 4 != 0
+    near = abs(new - old) <= _NEAR_SHARE * max(abs(old), abs(new)) and not leaves_grid
+    return costs.TOKEN_SLIPPED if near or uses() <= 1 else costs.TOKEN_LOOKS_RIGHT
+
+
+def _by_scale(token: Token, others: Sequence[Token], wanted: Wanted) -> list[float]:
+    """What a numbered token should be, going by its siblings: `--space-3` is 12px where `--space-1` is 4px."""
+    step = name_words(token.name)[-1]
+    if not step.isdigit():
+        return []
+    ratios = Counter(
+        round(value / int(last), 4)
+        for other in others
+        if other.name != token.name and _is_sibling(other, token.name)
+        if (last := name_words(other.name)[-1]).isdigit() and int(last)
+        if (value := amount(other.value, wanted.family, wanted.units))
+    )
+    usual = [ratio for ratio, count in ratios.items() if 2 * count >= ratios.total()] if ratios else [1.0, 4.0]
+    return [round(ratio * int(step), 2) for ratio in usual]

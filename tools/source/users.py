@@ -1,0 +1,41 @@
+"""Who else uses a file or a token."""
+
+import re
+from pathlib import Path
+
+from fixui.tools.source.files import STYLESHEETS, TEMPLATES, SourceFile, SourceFiles
+
+_THEME_NAMESPACE = re.compile(r"--(color|spacing|radius|text|font-weight|font|leading|tracking|shadow|inset-shadow)-")
+
+
+def users_of_file(files: SourceFiles, path: Path) -> list[Path]:
+    """The files that import or link it, also by way of an index that exports it again."""
+    found: list[Path] = []
+    names = {path.stem.lstrip("_"), *([path.parent.name] if path.stem.lstrip("_") == "index" else [])}
+    for file in files.some(files.paths, STYLESHEETS + TEMPLATES):
+        if any(name in file.text for name in names) and any(each.path == path for each in files.imports(file)):
+            found += _through_index(files, file, path) if _is_index(file) and file.path != path else [file.path]
+    return list(dict.fromkeys(found))
+
+
+def _is_index(file: SourceFile) -> bool:
+    return file.path.stem == "index" and file.path.suffix in (".ts", ".js") and "export" in file.text
+
+
+def _through_index(files: SourceFiles, index: SourceFile, path: Path) -> list[Path]:
+    name = path.name.partition(".")[0]
+    if name == "index":
+        return [index.path]
+    users = files.some(users_of_file(files, index.path), TEMPLATES)
+    return [user.path for user in users if re.search(rf"\b{re.escape(name)}\b", user.text, re.I)]
+
+
+def users_of_token(files: SourceFiles, name: str) -> dict[Path, int]:
+    """How often each file refers to a custom property, a Sass variable, a constant or a step of a Tailwind theme."""
+    patterns = [rf"(?<![\w-]){re.escape(name)}(?![\w-]|\s*:)"]
+    step = _THEME_NAMESPACE.sub("", name).partition("--")[0]
+    if step and step[0] != "$":
+        patterns.append(rf"(?<![\w-])[a-z]+(?:-[a-z]+)?-{re.escape(step)}(?![\w-])")
+    used = re.compile("|".join(patterns))
+    counts = {file.path: len(used.findall(file.text)) for file in files.some(files.paths, STYLESHEETS + TEMPLATES)}
+    return {path: count for path, count in counts.items() if count}
