@@ -2,54 +2,63 @@
 
 import asyncio
 import contextlib
+import ipaddress
 import os
 import re
 import sys
-from collections import deque
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
 
 CREDENTIAL_PREFIXES = ("ANTHROPIC_", "CLAUDE_", "FIGMA_")
+SETTINGS = {
+    "NO_COLOR": "1",
+    # Before it runs a script pnpm may install, which would write through links into the user's node_modules.
+    "npm_config_verify_deps_before_run": "false",
+    "pnpm_config_verify_deps_before_run": "false",
+}
 SUPERVISOR = Path(__file__).with_name("supervisor.py")
-KEPT_LINES = 2000
+KEPT_BYTES = 200_000
 COLOUR_CODE = re.compile(r"\x1b\[[0-9;?]*[A-Za-z]")
 
 Command = str | Sequence[str | Path]  # a string is for the shell
 
 
-def child_environment(extra: Mapping[str, str] | None = None) -> dict[str, str]:
-    kept = {name: value for name, value in os.environ.items() if not name.upper().startswith(CREDENTIAL_PREFIXES)}
-    return {**kept, "NO_COLOR": "1", **(extra or {})}
+def child_environment() -> dict[str, str]:
+    return {name: value for name, value in os.environ.items() if not name.upper().startswith(CREDENTIAL_PREFIXES)}
 
 
 class Child:
     """A command under a supervisor, which ends it and all that it started as soon as fixui lets go or dies."""
 
-    def __init__(self, process: asyncio.subprocess.Process) -> None:
+    def __init__(self, process: asyncio.subprocess.Process, keep_stdout: bool) -> None:
+        assert process.stdout and process.stderr
+        self.stdout = bytearray()
         self._process = process
-        self._lines: deque[str] = deque(maxlen=KEPT_LINES)
-        self._reader = asyncio.create_task(self._read())
+        self._tail = bytearray()
+        self._readers = asyncio.gather(self._read(process.stdout, keep_stdout), self._read(process.stderr, False))
 
     @classmethod
-    async def start(cls, command: Command, cwd: Path, env: Mapping[str, str] | None = None) -> Self:
+    async def start(
+        cls, command: Command, cwd: Path, env: Mapping[str, str] | None = None, stdin: bytes | None = None
+    ) -> Self:
+        """The programs of the project's packages are on its PATH. Without `stdin`, its input stays open and silent."""
         words = ["shell", command] if isinstance(command, str) else ["exec", *map(str, command)]
+        programs = [str(path) for folder in (cwd, *cwd.parents) if (path := folder / "node_modules/.bin").is_dir()]
+        search_path = {"PATH": os.pathsep.join([*programs, os.environ.get("PATH", os.defpath)])}
         process = await asyncio.create_subprocess_exec(
-            *(sys.executable, "-I", SUPERVISOR, *words),
+            *(sys.executable, "-I", SUPERVISOR, "open" if stdin is None else str(len(stdin)), *words),
             cwd=cwd,
-            env=child_environment(env),
+            env=child_environment() | SETTINGS | search_path | dict(env or {}),
             stdin=asyncio.subprocess.PIPE,
             stdout=asyncio.subprocess.PIPE,
-            stderr=asyncio.subprocess.STDOUT,
+            stderr=asyncio.subprocess.PIPE,
             start_new_session=True,  # a signal to fixui's process group must spare the supervisor
-            limit=2**24,
         )
-        return cls(process)
-
-    @property
-    def pid(self) -> int:
-        return self._process.pid
+        assert process.stdin
+        process.stdin.write(stdin or b"")
+        return cls(process, keep_stdout=stdin is not None)
 
     @property
     def running(self) -> bool:
@@ -57,11 +66,24 @@ class Child:
 
     @property
     def output(self) -> str:
-        """The latest lines of standard output and standard error, without colours."""
-        return COLOUR_CODE.sub("", "".join(self._lines))
+        """The latest of standard output and standard error, without colours."""
+        return COLOUR_CODE.sub("", self._tail.decode(errors="replace"))
+
+    def listening(self) -> dict[int, bool]:
+        """The ports at which it or its descendants listen, each with whether that is on loopback alone."""
+        import psutil
+
+        ports: dict[int, bool] = {}
+        with contextlib.suppress(psutil.Error):
+            for process in psutil.Process(self._process.pid).children(recursive=True):
+                with contextlib.suppress(psutil.Error):
+                    for link in process.net_connections("tcp"):
+                        if link.status == psutil.CONN_LISTEN:
+                            ports[link.laddr.port] = ipaddress.ip_address(link.laddr.ip).is_loopback
+        return ports
 
     async def wait(self) -> int:
-        await asyncio.shield(self._reader)
+        await asyncio.shield(self._readers)
         return await self._process.wait()
 
     async def stop(self) -> None:
@@ -70,24 +92,29 @@ class Child:
         with contextlib.suppress(TimeoutError):
             await asyncio.wait_for(self.wait(), 30)
 
-    async def _read(self) -> None:
-        assert self._process.stdout
-        async for line in self._process.stdout:
-            self._lines.append(line.decode(errors="replace"))
+    async def _read(self, stream: asyncio.StreamReader, keep: bool) -> None:
+        while chunk := await stream.read(65536):
+            self._tail += chunk
+            del self._tail[:-KEPT_BYTES]
+            if keep:
+                self.stdout += chunk
 
 
 @dataclass(frozen=True)
 class Finished:
     status: int | None  # None where it ran out of time; 127 where there is no such program
-    output: str
+    output: str  # both streams, for people
+    stdout: bytes
 
 
-async def run(command: Command, cwd: Path, timeout: float, env: Mapping[str, str] | None = None) -> Finished:
-    child = await Child.start(command, cwd, env)
+async def run(
+    command: Command, cwd: Path, timeout: float, env: Mapping[str, str] | None = None, stdin: bytes = b""
+) -> Finished:
+    child = await Child.start(command, cwd, env, stdin)
     try:
         status = await asyncio.wait_for(child.wait(), timeout)
     except TimeoutError:
         status = None
     finally:
         await child.stop()
-    return Finished(status, child.output)
+    return Finished(status, child.output, bytes(child.stdout))

@@ -1,7 +1,8 @@
 """Runs one command, and ends its whole tree of processes when standard input closes.
 
 fixui holds the other end of that pipe, and the system closes it however fixui ends, even by kill -9.
-Usage: supervisor.py shell COMMAND | supervisor.py exec PROGRAM ARGUMENT...
+Usage: supervisor.py INPUT shell COMMAND | supervisor.py INPUT exec PROGRAM ARGUMENT...
+INPUT is the number of bytes to pass on as the command's input, or "open": dev servers quit at the end of input.
 """
 
 import contextlib
@@ -9,6 +10,7 @@ import os
 import signal
 import subprocess
 import sys
+import tempfile
 import threading
 from collections.abc import Callable
 
@@ -31,15 +33,24 @@ def end_tree(group: int) -> None:
             os.killpg(group, signal.SIGKILL)
 
 
-def main(mode: str, *words: str) -> int:
-    shell = mode == "shell"
-    try:
-        # Its input stays open and silent: some dev servers quit at the end of input.
-        child = subprocess.Popen(words[0] if shell else words, shell=shell, stdin=subprocess.PIPE, process_group=0)
-    except OSError as error:
-        print(f"{words[0]}: {error.strerror}", flush=True)
-        return 127
+def start(input_size: str, mode: str, *words: str) -> "subprocess.Popen[bytes]":
+    command = words[0] if mode == "shell" else words
+    if input_size == "open":
+        return subprocess.Popen(command, shell=mode == "shell", stdin=subprocess.PIPE, process_group=0)
+    with tempfile.TemporaryFile() as given:
+        given.write(sys.stdin.buffer.read(int(input_size)))
+        given.seek(0)
+        return subprocess.Popen(command, shell=mode == "shell", stdin=given, process_group=0)
+
+
+def main(*arguments: str) -> int:
     over = threading.Event()
+    signal.signal(signal.SIGTERM, lambda *_: over.set())
+    try:
+        child = start(*arguments)
+    except OSError as error:
+        print(f"{arguments[2]}: {error.strerror}", file=sys.stderr)
+        return 127
 
     def end_after(wait: Callable[[], object]) -> None:
         wait()
@@ -47,7 +58,6 @@ def main(mode: str, *words: str) -> int:
 
     for wait in (child.wait, lambda: os.read(0, 1)):
         threading.Thread(target=end_after, args=[wait], daemon=True).start()
-    signal.signal(signal.SIGTERM, lambda *_: over.set())
     over.wait()
     status = child.returncode
     end_tree(child.pid)

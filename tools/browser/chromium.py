@@ -68,7 +68,7 @@ class Chromium:
             raise FixuiError(f"No browser was found. {INSTALL_HINT}")
         try:
             return await self._playwright.chromium.launch(
-                executable_path=program, args=FLAGS, env=dict(child_environment()), handle_sigint=False
+                executable_path=program, args=FLAGS, env={**child_environment()}, handle_sigint=False
             )
         except Error as error:
             cause = error.message.splitlines()[0]

@@ -6,94 +6,105 @@ from typing import Any
 
 from playwright.async_api import Error
 
+from fixui.tools.browser import advice
 from fixui.tools.browser.view import PageScriptError, View
 from fixui.tools.errors import FixuiError, RenderError, UndeterminedError
 
-MOUNT_POINTS = {"component": "[data-fixui-mount]", "story": "#storybook-root"}
-LOAD_SECONDS = 120  # a dev server compiles on the first request
-ABSENT_SECONDS = 5  # how long an idle app gets to show the root
+MOUNT_POINTS = {"component": "[data-fixui-mount]", "route": "[data-fixui-mount]", "story": "#storybook-root"}
+COMPILE_FACTOR = 6  # a dev server compiles on the first request, and gets this much more time
+ABSENT_SECONDS = {"app": 5, "route": 5, "story": 1}  # how long an idle page gets to show the root
 
 
-async def load(view: View, stylesheets: list[str]) -> None:
-    await _prepare(view)
-    url = view.address.url
-    try:
-        response = await view.page.goto(url, wait_until="domcontentloaded", timeout=LOAD_SECONDS * 1000)
-    except Error as error:
-        if view.page.is_closed():
-            raise
-        raise FixuiError(f"{url} could not be loaded: {error.message.splitlines()[0]}") from error
-    if response and not response.ok:
-        raise RenderError(f"{view.mount.url or view.mount.target} answers with HTTP {response.status}.")
-    if stylesheets:
-        await view.call("addStylesheets", stylesheets)
-
-
-async def _prepare(view: View) -> None:
+async def prepare(view: View) -> None:
     cdp, frame = view.cdp, view.frame
-    clear = {"color": {"r": 0, "g": 0, "b": 0, "a": 0}}
+    transparent = frame.cell_width is not None and not frame.keep_page_background
+    canvas = {"color": {"r": 0, "g": 0, "b": 0, "a": 0}} if transparent else {}
     scheme = {"features": [{"name": "prefers-color-scheme", "value": view.state.color_scheme}]}
     await asyncio.gather(
         view.resize(frame.viewport_width, frame.viewport_height),
-        cdp.send("Emulation.setDefaultBackgroundColorOverride", clear if _is_transparent(view) else {}),
+        cdp.send("Emulation.setDefaultBackgroundColorOverride", canvas),
         cdp.send("Emulation.setEmulatedMedia", scheme),
         cdp.send("Network.enable", {"maxTotalBufferSize": 0}),
         cdp.send("Page.enable"),
     )
 
 
-def _is_transparent(view: View) -> bool:
-    return view.frame.cell_width is not None and not view.frame.keep_page_background
+async def navigate(view: View, patience: float) -> None:
+    url, name = view.address.url, advice.name_of(view.mount)
+    seconds = patience * COMPILE_FACTOR
+    try:
+        response = await view.page.goto(url, wait_until="commit", timeout=seconds * 1000)
+    except Error as error:
+        if view.page.is_closed():
+            raise
+        reason = error.message.splitlines()[0].removeprefix("Page.goto: ").partition(" at ")[0]
+        failure = RenderError if "ERR_HTTP_RESPONSE_CODE" in reason else UndeterminedError
+        raise failure(f"{name} could not be loaded: {reason}") from error
+    if response and not response.ok:
+        view.traffic.failed[url] = "Document"
+        raise RenderError(f"{name} answers with HTTP {response.status}.")
 
 
-async def settle(view: View, seconds: float) -> None:
+async def dress(view: View, stylesheets: list[str], patience: float) -> None:
+    """Settles the page with its root in the frame."""
+    frame, mount = view.frame, view.mount
+    surroundings = {
+        "cellWidth": frame.cell_width,
+        "cellHeight": frame.cell_height,
+        "backdrop": frame.backdrop,
+        "bleed": frame.bleed,
+        "keepPageBackground": frame.keep_page_background,
+        "hideOthers": bool(mount.selector) or view.address.kind == "route",
+    }
+    dark = view.state.color_scheme == "dark"
+    await settle(view, patience, {"frame": surroundings, "stylesheets": stylesheets, "dark": dark})
+
+
+async def settle(view: View, patience: float, extras: dict[str, Any] | None = None) -> None:
     """Waits for the root, fonts, images and a quiet DOM; never for an idle network."""
-    started = time.monotonic()
+    traffic, kind = view.traffic, view.address.kind
+    started = mounted = busy = time.monotonic()
     while True:
-        activity = view.traffic.activity
-        status = await _check(view)
-        if not status and not view.traffic.loading and activity == view.traffic.activity:
+        activity = traffic.activity
+        status = await _check(view, extras or {})
+        if "error" in status or "leftFor" in status:
+            raise advice.failure(view, status)
+        waiting = status.get("waiting") or ("files" if traffic.loading or activity != traffic.activity else None)
+        if waiting is None:
             return
-        waited = time.monotonic() - started
-        idle = not status.get("busy") and not view.traffic.loading
-        if status.get("waiting") == "root" and idle and (view.address.kind != "app" or waited > ABSENT_SECONDS):
-            raise RenderError(_absent(view))
-        if waited > seconds:
-            raise UndeterminedError(f"The page never settles: {status or view.traffic.loading}")
+        now = time.monotonic()
+        mounted = now if waiting == "mount" else mounted
+        busy = now if waiting != "root" or status["busy"] or traffic.loading else busy
+        if waiting == "root" and (now - mounted > patience or busy < now - ABSENT_SECONDS.get(kind, 0)):
+            raise advice.absent(view)
+        if now - mounted > patience or now - started > patience * (1 if kind == "page" else COMPILE_FACTOR):
+            raise advice.unsettled(view, waiting)
 
 
-async def _check(view: View) -> dict[str, Any]:
+async def _check(view: View, extras: dict[str, Any]) -> dict[str, Any]:
     mount, kind = view.mount, view.address.kind
     wanted = {
         "kind": kind,
         "selector": mount.selector,
         "mountPoint": MOUNT_POINTS.get(kind),
         "waitFor": mount.wait_for,
+        "target": mount.target.name if mount.target and (mount.example or mount.story) else None,
         "fetching": view.traffic.fetching,
+        "loading": bool(view.traffic.loading),
+        "free": view.free,
+        # A page can't be blamed for missing a script that this machine couldn't fetch.
+        "excused": any(what == "Script" and not view.is_own(url) for url, what in view.traffic.failed.items()),
     }
     try:
-        status: dict[str, Any] = await view.call("check", wanted)
+        status: dict[str, Any] = await view.call("check", wanted | extras)
     except PageScriptError as error:
-        raise FixuiError(str(error).splitlines()[0]) from error
+        if "valid selector" in str(error):
+            raise FixuiError(str(error).splitlines()[0].rpartition(": '")[2].replace("'", "", 1)) from error
+        if "__fixui" not in str(error):
+            raise
+        raise UndeterminedError(f"{advice.name_of(mount)} is not a web page that can be judged.") from error
+    except Error as error:
+        if view.page.is_closed() or not any(sign in error.message for sign in ("context", "navigated")):
+            raise
+        return {"waiting": "navigation"}
     return status
-
-
-def _absent(view: View) -> str:
-    if view.mount.selector:
-        return f"Nothing on the page matches the selector {view.mount.selector}."
-    return f"{view.mount.target or view.mount.url} renders nothing."
-
-
-async def put_in_frame(view: View) -> None:
-    frame = view.frame
-    await view.call(
-        "frame",
-        {
-            "cellWidth": frame.cell_width,
-            "cellHeight": frame.cell_height,
-            "backdrop": frame.backdrop,
-            "bleed": frame.bleed,
-            "keepPageBackground": frame.keep_page_background,
-            "hideOthers": bool(view.mount.selector),
-        },
-    )

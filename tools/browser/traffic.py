@@ -1,4 +1,4 @@
-"""What a page requests and throws."""
+"""What a page requests."""
 
 from typing import Any
 
@@ -12,7 +12,7 @@ class Traffic:
     def __init__(self, cdp: CDPSession) -> None:
         self.requested: set[str] = set()
         self.failed: dict[str, str] = {}  # address to kind: Stylesheet, Font, Image, Script...
-        self.errors: list[str] = []  # uncaught exceptions, each with its stack
+        self.navigations = 0
         self.activity = 0  # rises whenever something that is painted starts or ends loading
         self._open: dict[str, tuple[str, str]] = {}
         cdp.on("Network.requestWillBeSent", self._on_request)
@@ -54,4 +54,4 @@ class Traffic:
         if "parentId" not in event["frame"]:
             self._open.clear()
             self.failed.clear()
-            self.errors.clear()
+            self.navigations += 1

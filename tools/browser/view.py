@@ -2,15 +2,18 @@
 
 import asyncio
 import json
+import re
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
+from urllib.parse import urlsplit
 
 from playwright.async_api import CDPSession, Page
 
 from fixui.tools.browser.hosts.base import Address, Host
 from fixui.tools.browser.hosts.files import FileServer
-from fixui.tools.browser.mount import ElementRef, Frame, Location, Mount, Origin, State
+from fixui.tools.browser.mount import ElementRef, Frame, Mount, Origin, State
+from fixui.tools.browser.origins import Origins
 from fixui.tools.browser.screenshot import steady_capture
 from fixui.tools.browser.traffic import Traffic
 from fixui.tools.errors import RenderError
@@ -25,7 +28,16 @@ class View:
     """In the page, `__fixui.root` is the component's root. The DOM and CSS domains of `cdp` are enabled."""
 
     def __init__(
-        self, page: Page, cdp: CDPSession, mount: Mount, frame: Frame, state: State, host: Host, files: FileServer
+        self,
+        page: Page,
+        cdp: CDPSession,
+        mount: Mount,
+        frame: Frame,
+        state: State,
+        host: Host,
+        address: Address,
+        files: FileServer,
+        free: bool,
     ) -> None:
         self.page = page
         self.cdp = cdp
@@ -33,13 +45,26 @@ class View:
         self.frame = frame
         self.state = state
         self.host = host
-        self.address = Address("about:blank", "page")
+        self.address = address
+        self.free = free  # it may throw and navigate
         self.traffic = Traffic(cdp)
+        self.navigations_when_ready = 0
         self.stylesheets: dict[str, dict[str, Any]] = {}  # CDP headers by styleSheetId
         self.loaded_files: set[Path] = set()  # absolute; without installed packages
         self._files = files
+        self._origins = Origins(self)
         cdp.on("CSS.styleSheetAdded", lambda event: self._add_stylesheet(event["header"]))
         cdp.on("CSS.styleSheetRemoved", lambda event: self._remove_stylesheet(event["styleSheetId"]))
+
+    def is_own(self, url: str) -> bool:
+        return urlsplit(url).netloc == urlsplit(self.address.url).netloc
+
+    def in_users_words(self, message: str) -> str:
+        return re.sub(r"http://\w+\.fixui\.localhost:\d+/", "", self.host.in_users_words(message))
+
+    async def note_files(self, served: set[Path]) -> None:
+        lent = {file for url in self.traffic.requested if (file := self._files.file_of(url))}
+        self.loaded_files = {file for file in served | lent if "node_modules" not in file.parts}
 
     def file_of(self, url: str) -> Path | None:
         """The absolute path of the file that is served at an address."""
@@ -87,10 +112,11 @@ class View:
 
     async def source_of(self, element: ElementRef) -> Origin | None:
         """None where no framework made the element, as in an HTML page."""
-        return None
+        return await self._origins.of(element.path)
 
     async def inspect(self) -> None:
         """Binds the DOM and CSS domains to the document that is loaded now."""
+        self.navigations_when_ready = self.traffic.navigations
         await asyncio.gather(
             self.cdp.send("DOM.enable"), self.cdp.send("CSS.enable"), self.cdp.send("DOM.getDocument", {"depth": 0})
         )

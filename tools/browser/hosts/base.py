@@ -1,37 +1,48 @@
 """What every kind of server has in common."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal
 
 from fixui.tools.browser.mount import Mount
 
-Kind = Literal["page", "component", "story", "app"]
+# "component" is mounted by fixui's script, "route" by a page that fixui adds to an app.
+Kind = Literal["page", "component", "route", "story", "app"]
 
 
 @dataclass(frozen=True)
 class Address:
     url: str
     kind: Kind
+    edition: int = 0  # the server's, when the address was given; it rises when pages that are loading go stale
+
+
+@dataclass(frozen=True)
+class Report:
+    """What a server knows about a load that has ended, well or badly."""
+
+    files: set[Path] = field(default_factory=set)  # those that the page was made from
+    stale: bool = False  # it has to be loaded again
+    error: str | None = None  # why it didn't compile
 
 
 class Host:
-    """Serves mounts. The defaults suit a server that fixui neither owns nor can look into."""
-
-    @property
-    def alive(self) -> bool:
-        return True
+    """Serves mounts. The defaults suit a server that fixui can't look into."""
 
     async def address(self, mount: Mount) -> Address:
         """Where the newest source of the mount is to be loaded from."""
         raise NotImplementedError
 
     def file_of(self, url: str) -> Path | None:
+        """The project's file behind an address, or behind a path that the server gave out."""
         return None
 
-    async def files_behind(self, urls: set[str]) -> set[Path]:
-        """The files that a page was made from, given what it requested."""
-        return {file for url in urls if (file := self.file_of(url))}
+    async def report(self, address: Address, requested: set[str], failed: set[str]) -> Report:
+        return Report({file for url in requested if (file := self.file_of(url))})
+
+    def in_users_words(self, message: str) -> str:
+        """A message without the server's scratch folder and port, which differ from run to run."""
+        return message
 
     async def close(self) -> None:
         pass

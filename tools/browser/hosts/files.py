@@ -10,6 +10,8 @@ from http.server import BaseHTTPRequestHandler
 from pathlib import Path
 from urllib.parse import quote, unquote, urlsplit
 
+from fixui.tools.protection import is_secret
+
 ASSET_TYPES = {
     ".css": "text/css",
     ".svg": "image/svg+xml",
@@ -36,6 +38,7 @@ class Site:
 
     root: Path
     home: Path  # the page's own folder; "/styles.css" may mean any folder from there up to the root
+    hidden: Path | None = None  # a saved login
     assets_only: bool = False  # for a stylesheet that is lent to a page from elsewhere
 
     def file(self, url_path: str) -> Path | None:
@@ -52,7 +55,7 @@ class Site:
 
     def _may_serve(self, path: Path) -> bool:
         real = path.resolve()
-        if real.suffix.lower() not in (ASSET_TYPES if self.assets_only else PAGE_TYPES):
+        if real == self.hidden or real.suffix.lower() not in (ASSET_TYPES if self.assets_only else PAGE_TYPES):
             return False
         # Installed packages are links to elsewhere, in a worktree and under pnpm.
         packaged = "node_modules" in real.parts and "node_modules" in path.parts and ".." not in path.parts
@@ -61,7 +64,8 @@ class Site:
         if not real.is_relative_to(self.root):
             return False
         inside = real.relative_to(self.root)
-        return not any(part.startswith(".") for part in inside.parts) or real.parent == self.home
+        hidden = any(part.startswith(".") for part in inside.parts) and not real.parent.is_relative_to(self.home)
+        return not (hidden or real.name.startswith(".") or is_secret(inside))
 
 
 class FileServer(socketserver.ThreadingTCPServer):

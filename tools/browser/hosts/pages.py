@@ -17,7 +17,8 @@ class PageHost(Host):
         root, page = mount.root.resolve(), (mount.root / mount.target).resolve()
         if not page.is_relative_to(root):
             raise FixuiError(f"{mount.target} is outside the project's folder, {mount.root}.")
-        return Address(self._files.url_of(Site(root, page.parent), page), "page")
+        login = (root / mount.login_state).resolve() if mount.login_state else None
+        return Address(self._files.url_of(Site(root, page.parent, login), page), "page")
 
     def file_of(self, url: str) -> Path | None:
         return self._files.file_of(url)

@@ -95,11 +95,11 @@ fixui.reach = (x, y) => {
   adopt(document, extent);
 };
 
-fixui.frame = (frame) => {
+function putInFrame(frame) {
   const { cellWidth, cellHeight, backdrop, bleed } = frame;
   if (cellWidth !== null && !isSizedByPage(cellWidth, cellHeight)) fixui.setCell(cellWidth, cellHeight);
   if (cellWidth !== null || backdrop) isolate(frame);
   if (cellWidth !== null || bleed) makeRoom(bleed);
-};
+}
 
 fixui.scrollPosition = () => [scrollX, scrollY];

@@ -72,25 +72,24 @@ function portalContent(mountPoint) {
   return at;
 }
 
-function findRoot({ selector, mountPoint, kind }) {
+/** Goes down through a story's decorators and an example's providers, as long as they wrap nothing else. */
+function unwrapped(outermost, target) {
+  for (let at = outermost, above = null; at && at !== above; [at, above] = [contentOf(at), at]) {
+    if (isMadeBy(at, target)) return at;
+  }
+  return outermost;
+}
+
+function findRoot({ selector, mountPoint, kind, target }) {
   if (selector) {
     const matches = queryAll(selector);
     return matches.find(showsSomething) ?? matches[0] ?? null;
   }
   if (mountPoint) {
     const point = document.querySelector(mountPoint);
-    return point && (contentOf(point) ?? portalContent(point));
+    const content = point && (contentOf(point) ?? portalContent(point));
+    return content && (target || kind === "story") ? unwrapped(content, target) : content;
   }
   const content = document.body && contentOf(document.body);
   return kind === "app" && content?.matches(APP_MOUNT_POINTS) ? contentOf(content) : content;
 }
-
-/** The element that gets a state's input: the one named, or the root's one control, or the root. */
-fixui.control = (selector) => {
-  const { root } = fixui;
-  if (selector) return root.matches(selector) ? root : (root.querySelector(selector) ?? queryAll(selector)[0] ?? null);
-  const CONTROLS = "a[href], button, input:not([type=hidden]), select, textarea, summary, [tabindex]";
-  const controls = [...scopes(root)].flatMap((scope) => [...scope.querySelectorAll(CONTROLS)]);
-  if (root.shadowRoot) controls.push(...root.shadowRoot.querySelectorAll(CONTROLS));
-  return !root.matches(CONTROLS) && controls.length === 1 ? controls[0] : root;
-};

@@ -1,4 +1,75 @@
-// What frameworks and dev servers say about a mount.
+// Mounting a component, and what frameworks and dev servers say about a page and its elements.
 
-fixui.mountStatus = () => ({});
-fixui.originOf = () => [];
+const thrown = [];
+const describeError = (error) =>
+  error?.message && !error.stack?.includes(error.message) ? `${error.message}\n${error.stack ?? ""}` : String(error?.stack ?? error);
+
+addEventListener("error", (event) => {
+  // An event with no error is a browser's notice, such as ResizeObserver's, or comes from another site's script.
+  if (event.error) thrown.push(describeError(event.error));
+});
+
+let mountState = "loading";
+let parsed = false;
+addEventListener("DOMContentLoaded", () => (parsed = true));
+
+/** The app's own mount point is used, as global styles may name it. */
+function mountPoint() {
+  const point = document.querySelector(APP_MOUNT_POINTS) ?? document.body.appendChild(document.createElement("div"));
+  point.replaceChildren();
+  point.dataset.fixuiMount = "";
+  return point;
+}
+
+fixui.mount = async ({ entry, export: name, props }) => {
+  try {
+    const { module, render } = await import(entry);
+    thrown.length = 0; // those of the page's other scripts
+    if (!module[name]) throw new Error(`It has no export named ${name}.`);
+    render(module[name], props, mountPoint());
+    mountState = "mounted";
+  } catch (error) {
+    mountState = { error: describeError(error) };
+  }
+};
+
+function storyStatus() {
+  if (document.body?.classList.contains("sb-show-errordisplay")) {
+    const parts = ["#error-message", "#error-stack"].map((part) => document.querySelector(part)?.textContent);
+    return { error: parts.join("\n").trim() };
+  }
+  const phase = window.__STORYBOOK_PREVIEW__?.currentRender?.phase;
+  if (phase === "errored") return { error: thrown[0] ?? "The story failed." };
+  return ["completed", "afterEach", "finished"].includes(phase) ? {} : { waiting: "mount" };
+}
+
+/** The text of the overlay that a dev server lays over a broken app. */
+function overlayText() {
+  const parts = [
+    document.querySelector("vite-error-overlay")?.shadowRoot.querySelector(".window"),
+    document.querySelector("nextjs-portal")?.shadowRoot?.querySelector("[data-nextjs-dialog]"),
+    document.querySelector("#webpack-dev-server-client-overlay")?.contentDocument?.body,
+  ];
+  return parts.find((part) => part?.checkVisibility())?.innerText;
+}
+
+/** Next.js sends markup first, and its components take it over later. */
+const awaitsHydration = (root) => Boolean(window.__next_f ?? window.__NEXT_DATA__) && !reactPlaces(root);
+
+function mountStatus({ kind, free, excused }) {
+  if (!parsed) return { waiting: "mount" };
+  if (kind === "story") return storyStatus();
+  if (kind === "component" && mountState !== "mounted") return mountState === "loading" ? { waiting: "mount" } : mountState;
+  const error = kind === "app" || kind === "route" ? overlayText() : !excused && thrown[0];
+  return error && !free ? { error } : {};
+}
+
+/** Most projects switch to dark with a class or an attribute, not with the media query alone. */
+function turnDark() {
+  const html = document.documentElement;
+  html.classList.remove("light");
+  html.classList.add("dark");
+  for (const name of ["data-theme", "data-bs-theme"]) {
+    if ((html.getAttribute(name) ?? "light") === "light") html.setAttribute(name, "dark");
+  }
+}

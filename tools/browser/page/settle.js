@@ -2,6 +2,8 @@
 
 const SHORT_TIMER_MS = 500; // a timer this short is taken to be part of rendering
 const GRACE_MS = 1000; // how long short timers and fetches may hold things up; a long poll holds no longer
+const HYDRATION_MS = 15000;
+const POLL_MS = 8;
 
 const still = new CSSStyleSheet();
 still.replaceSync(`*, ::before, ::after, ::backdrop, ::placeholder, ::marker {
@@ -14,6 +16,7 @@ function adopt(scope, sheet) {
 const { setTimeout: plainTimeout, clearTimeout: plainClear, requestAnimationFrame: onFrame } = window;
 const now = performance.now.bind(performance);
 const nextFrame = () => new Promise((resolve) => onFrame(() => plainTimeout(resolve)));
+const pause = () => new Promise((resolve) => plainTimeout(resolve, POLL_MS));
 
 /** Timers and requests whose end will probably change the page. */
 const expected = new Set();
@@ -26,12 +29,26 @@ window.setTimeout = (handler, delay, ...rest) => {
 };
 window.clearTimeout = (id) => (expected.delete(id), plainClear(id));
 
-/** Cross-document navigation is stopped while `fixui.stay` is set, and its address is kept. */
+// A page that is being judged is kept from leaving, and where it wanted to go is remembered. Apps may redirect
+// while they load, so they are held only once they are ready.
+let mayLeave = !location.hostname.endsWith(".fixui.localhost");
+let leftFor = null;
+
 window.navigation?.addEventListener("navigate", (event) => {
-  if (!fixui.stay || event.destination.sameDocument || event.navigationType === "reload") return;
-  fixui.leftFor = event.destination.url;
+  if (mayLeave || event.destination.sameDocument || event.downloadRequest !== null) return;
+  leftFor = event.destination.url;
   event.preventDefault();
 });
+
+fixui.departure = () => leftFor;
+
+/** Before the tab is used again. */
+fixui.retire = () => {
+  sessionStorage.clear();
+  window.name = "";
+  for (let id = plainTimeout(() => {}); id > 0; id--) plainClear(id);
+  window.setTimeout = window.setInterval = window.requestAnimationFrame = () => 0;
+};
 
 function holdStill() {
   for (const scope of scopes()) {
@@ -58,42 +75,59 @@ function watch(root) {
   for (const scope of [document.head, root.shadowRoot, ...scopes(root)]) if (scope) observer.observe(scope, everything);
 }
 
-fixui.addStylesheets = (urls) =>
-  Promise.all(
-    urls.map((href) => {
-      const link = Object.assign(document.createElement("link"), { rel: "stylesheet", crossOrigin: "", href });
-      document.head.append(link);
-      return new Promise((resolve) => (link.onload = link.onerror = resolve));
-    }),
-  );
+let stylesheetsAdded = null;
+
+const addStylesheet = (href) =>
+  new Promise((resolve) => {
+    const link = Object.assign(document.createElement("link"), { rel: "stylesheet", crossOrigin: "", href });
+    link.onload = link.onerror = resolve;
+    document.head.append(link);
+  });
 
 let firstReady = null;
+let framed = null;
+
+const fingerprint = () => JSON.stringify([changes, fixui.rootBox()]);
+
+async function whatIsAwaited(wanted, busy) {
+  const root = findRoot(wanted);
+  if (wanted.waitFor && !queryAll(wanted.waitFor).some((element) => element.checkVisibility())) return "wait_for";
+  if (!root) return "root";
+  if (awaitsHydration(root) && now() - firstReady < HYDRATION_MS) return "mount";
+  fixui.root = root;
+  if (wanted.dark && !framed) turnDark();
+  await (stylesheetsAdded ??= Promise.all((wanted.stylesheets ?? []).map(addStylesheet)));
+  holdStill();
+  fingerprint(); // this lays the page out, which starts its fonts loading
+  if (document.fonts.status === "loading") return "fonts";
+  if (queryAll("img").some((image) => !image.complete && isWithin(image, root))) return "images";
+  if (busy || wanted.loading) return wanted.loading ? "files" : "quiet";
+  if (wanted.frame && framed !== root) putInFrame(wanted.frame);
+  framed = root;
+  watch(root);
+  const before = fingerprint();
+  await nextFrame();
+  const quiet = root.isConnected && fingerprint() === before && document.fonts.status !== "loading";
+  return quiet && !isExpecting() ? null : "quiet";
+}
+
+const isExpecting = (fetching) => (expected.size > 0 || fetching) && now() - firstReady < GRACE_MS;
 
 /**
- * Watches the page for one frame. Returns `{}` if it is ready, or else what it is `waiting` for or the `error`
- * that ends the wait.
+ * Watches the page for about a frame, and puts the root in its frame once all is there. Returns `{}` if the page is
+ * ready, or else what it is `waiting` for, the `error` that ends the wait, or the address that it `leftFor`.
  */
 fixui.check = async (wanted) => {
-  if (fixui.leftFor) return { leftFor: fixui.leftFor };
-  const mounted = fixui.mountStatus(wanted.kind);
-  if (mounted.error || mounted.waiting) return mounted;
-  firstReady ??= now();
-  const busy = (expected.size > 0 || wanted.fetching) && now() - firstReady < GRACE_MS;
-  const root = findRoot(wanted);
-  const awaited = !wanted.waitFor || queryAll(wanted.waitFor).some((element) => element.checkVisibility());
-  if (!root || !awaited) {
-    await nextFrame();
-    return { waiting: awaited ? "root" : "wait_for", busy };
-  }
-  fixui.root = root;
-  holdStill();
-  watch(root);
-  const before = JSON.stringify([changes, fixui.rootBox()]); // this lays the page out, which starts its fonts loading
-  await nextFrame();
-  if (document.fonts.status === "loading") return { waiting: "fonts" };
-  if (queryAll("img").some((image) => !image.complete && root.contains(image))) return { waiting: "images" };
-  if (busy || !root.isConnected || JSON.stringify([changes, fixui.rootBox()]) !== before) return { waiting: "quiet" };
-  return {};
+  if (wanted.free) [mayLeave, leftFor] = [true, null];
+  if (leftFor) return { leftFor };
+  const status = mountStatus(wanted);
+  if (status.error) return status;
+  if (!status.waiting) firstReady ??= now();
+  const busy = isExpecting(wanted.fetching);
+  const waiting = status.waiting ?? (await whatIsAwaited(wanted, busy));
+  if (waiting) return await pause().then(() => ({ waiting, busy }));
+  mayLeave = wanted.free;
+  return leftFor ? { leftFor } : mountStatus(wanted);
 };
 
 /** Input starts new timers and requests, which get their own grace. */

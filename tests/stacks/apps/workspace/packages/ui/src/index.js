@@ -1,0 +1,1 @@
+export { default as Person } from "./Person.vue";

@@ -1,0 +1,137 @@
+"""Whole apps: one that is running already, or the project's dev command run by fixui."""
+
+import asyncio
+import contextlib
+import re
+from pathlib import Path
+from urllib.parse import SplitResult, quote, unquote, urlsplit
+
+from fixui.tools.browser.hosts.base import Address, Host, Report
+from fixui.tools.browser.hosts.server import DevServer, Project
+from fixui.tools.browser.mount import Mount
+from fixui.tools.errors import FixuiError
+from fixui.tools.processes import Command
+from fixui.tools.project.layout import outermost_package
+from fixui.tools.project.stack import Package, packages_below
+
+PRINTED_PORT = re.compile(r"https?://(?:localhost|127\.0\.0\.1|\[::1\]):(\d+)")
+SETTINGS = ("package.json", "[tj]sconfig*.json", "*.config.*")
+BUNDLED_FILE = re.compile(rb'"(file:///[^"]+)"')
+
+
+def parse_url(text: str) -> SplitResult:
+    try:
+        url = urlsplit(text if "://" in text or text.startswith("/") else f"http://{text}")
+        url.port  # noqa: B018 (it raises for a port that is no number)
+    except ValueError as error:
+        raise FixuiError(f"{text} is not an address: {error}") from error
+    if url.scheme not in ("http", "https", ""):
+        raise FixuiError(f"{text} is not an http or https address. To render a file, give it as the target.")
+    return url
+
+
+def is_local(url: SplitResult) -> bool:
+    name = url.hostname or "localhost"
+    return name in ("localhost", "127.0.0.1", "::1") or name.endswith(".localhost")
+
+
+async def is_answering(url: SplitResult) -> bool:
+    if not url.hostname:
+        return False
+    name = "localhost" if url.hostname.endswith(".localhost") else url.hostname
+    try:
+        _, writer = await asyncio.open_connection(name, url.port or (443 if url.scheme == "https" else 80))
+    except OSError:
+        return False
+    writer.close()
+    return True
+
+
+def story_path(story: str) -> str:
+    return f"iframe.html?id={quote(story)}&viewMode=story"
+
+
+class RunningApp(Host):
+    """Someone else's server. It can be judged, but only its own files are known to be what it shows."""
+
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+
+    async def address(self, mount: Mount) -> Address:
+        assert mount.url
+        url = parse_url(mount.url)
+        if not mount.story:
+            return Address(url.geturl(), "app")
+        base = re.sub(r"(index|iframe)\.html$", "", url.path).rstrip("/")
+        return Address(f"{url.scheme}://{url.netloc}{base}/{story_path(mount.story)}", "story")
+
+    def file_of(self, url: str) -> Path | None:
+        path = unquote(urlsplit(url).path).removeprefix("/@fs")
+        candidates = (self._folder / path.lstrip("/"), self._folder / "public" / path.lstrip("/"), Path(path))
+        inside = (file for file in map(Path.resolve, candidates) if file.is_relative_to(self._folder))
+        return next(filter(Path.is_file, inside), None)
+
+
+class CommandHost(DevServer):
+    def __init__(self, project: Project) -> None:
+        super().__init__(project)
+        self._maps_read: set[tuple[Path, int]] = set()
+        self._bundled: set[Path] = set()
+        # Turbopack refuses packages that are links to somewhere outside the project.
+        self.solid_packages = any("next" in package.dependencies for package in packages_below(project.package.folder))
+
+    def copied_folders(self) -> set[Path]:
+        """All that may change, since nothing tells which files an arbitrary server reads."""
+        project = self.project
+        if project.source != project.checkout:
+            return {project.source}
+        return {outermost_package(project.package.folder)}
+
+    def command(self, mount: Mount) -> Command:
+        command = mount.dev_command or self.project.package.dev_command
+        if not command:
+            raise FixuiError(
+                f"To show its edits at {mount.url}, fixui has to start the app itself, and package.json has no "
+                'dev script. Name the command in fixui.toml: dev_command = "..."'
+            )
+        return command
+
+    def environment(self, mount: Mount) -> dict[str, str]:
+        usual = parse_url(mount.url or "/").port
+        return {**super().environment(mount), "FIXUI_USUAL_PORT": str(usual or "")}
+
+    def choose_port(self, ports: set[int], output: str, mount: Mount) -> int | None:
+        wanted = (self.port, parse_url(mount.url or "/").port, *map(int, PRINTED_PORT.findall(output)))
+        return next((port for port in wanted if port in ports), None)
+
+    async def locate(self, mount: Mount) -> Address:
+        url = parse_url(mount.url or "/")
+        name = url.hostname if is_local(url) and url.hostname not in (None, "::1") else "localhost"
+        scheme = url.scheme if is_local(url) and url.scheme else "http"
+        return Address(url._replace(scheme=scheme, netloc=f"{name}:{self.port}").geturl(), "app")
+
+    async def report(self, address: Address, requested: set[str], failed: set[str]) -> Report:
+        report = await super().report(address, requested, failed)
+        settings = {self.mirror.original_of(file) for pattern in SETTINGS for file in self.folder.glob(pattern)}
+        files = report.files | settings | await asyncio.to_thread(self._bundled_files)
+        return Report(files, report.stale, self.last_words() if address.url in failed else None)
+
+    def _bundled_files(self) -> set[Path]:
+        """Next.js serves bundles, and keeps server components to itself. Its source maps name what went in."""
+        for file in self.folder.glob(".next/**/*.map"):
+            with contextlib.suppress(OSError):  # it is still writing
+                if (stamp := (file, file.stat().st_mtime_ns)) not in self._maps_read:
+                    self._maps_read.add(stamp)
+                    names = {name for name in BUNDLED_FILE.findall(file.read_bytes()) if b"/node_modules/" not in name}
+                    self._bundled |= {found for name in names if (found := self.file_of(name.decode()))}
+        return self._bundled
+
+
+def package_with_dev_command(mount: Mount, candidates: list[Package]) -> Package:
+    """A command from fixui.toml runs in that file's folder; else it is the script of the nearest app."""
+    home = Package((mount.checkout or mount.root).resolve())
+    if mount.dev_command:
+        return home
+    apps = [package for package in candidates if package.dev_command]
+    servers = [package for package in apps if package.is_app]
+    return next(iter(servers or apps), home)

@@ -1,0 +1,6 @@
+// Stands in for a project's .storybook/main in the mirror, to add one addon.
+import * as original from $ORIGINAL;
+
+const config = original.default ?? original;
+
+export default { ...config, addons: [...(config.addons ?? []), $ADDON] };

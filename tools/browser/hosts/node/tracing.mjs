@@ -1,0 +1,41 @@
+// The Vite plugin that lets an element tell where its tag is written. Svelte does so by itself.
+import fs from "node:fs";
+
+const TRACED = "\0fixui-traced:";
+const JSX_RUNTIME = /^[\w@][^:]*\/jsx-dev-runtime$/;
+const VUE_BUILT_INS = /^(transition(-?group)?|teleport|keep-?alive|suspense)$/i;
+const [ELEMENT, TEXT, ATTRIBUTE] = [1, 2, 6]; // Vue's kinds of node
+const [PLAIN_TAG, COMPONENT_TAG] = [0, 1];
+
+function stampVueTag(node, context) {
+  if (node.type !== ELEMENT || node.tagType > COMPONENT_TAG || VUE_BUILT_INS.test(node.tag)) return;
+  const name = node.tagType === PLAIN_TAG ? "data-fixui-at" : "data-fixui-use";
+  if (node.props.some((prop) => prop.name === name)) return;
+  const { loc } = node;
+  const content = `${context.filename}:${loc.start.line}:${loc.start.column - 1}`;
+  node.props.push({ type: ATTRIBUTE, name, nameLoc: loc, value: { type: TEXT, content, loc }, loc });
+}
+
+export function tracing() {
+  return {
+    name: "fixui:tracing",
+    enforce: "pre",
+    configResolved({ plugins }) {
+      const vue = plugins.find((plugin) => plugin.name === "vite:vue")?.api;
+      if (!vue) return;
+      const { template = {} } = vue.options;
+      const nodeTransforms = [stampVueTag, ...(template.compilerOptions?.nodeTransforms ?? [])];
+      vue.options = { ...vue.options, template: { ...template, compilerOptions: { ...template.compilerOptions, nodeTransforms } } };
+    },
+    resolveId(id, importer, { scan }) {
+      if (id.startsWith(TRACED)) return id;
+      const own = importer && !importer.startsWith(TRACED) && !importer.includes("/node_modules/");
+      if (own && !scan && JSX_RUNTIME.test(id)) return `${TRACED}${id}.js`;
+    },
+    load(id) {
+      if (!id.startsWith(TRACED)) return;
+      const wrapper = fs.readFileSync(new URL("client/jsx.js", import.meta.url), "utf8");
+      return wrapper.replace("react/jsx-dev-runtime", id.slice(TRACED.length, -".js".length));
+    },
+  };
+}

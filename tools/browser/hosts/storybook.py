@@ -1,0 +1,93 @@
+"""A story, through the project's own Storybook."""
+
+import asyncio
+import difflib
+import json
+import re
+import shutil
+from pathlib import Path
+from typing import Any
+
+from fixui.tools.browser.hosts.apps import story_path
+from fixui.tools.browser.hosts.base import Address, Report
+from fixui.tools.browser.hosts.server import NODE_SCRIPTS, DevServer
+from fixui.tools.browser.hosts.vite import PluginServer
+from fixui.tools.browser.mount import Mount
+from fixui.tools.errors import FixuiError, RenderError
+from fixui.tools.processes import Command
+from fixui.tools.project.layout import outermost_package
+from fixui.tools.project.mirror import Changes
+from fixui.tools.project.stories import STORY_FILE, story_slug
+
+
+class Storybook(DevServer):
+    """With any builder, by restarting after each change."""
+
+    name = "Storybook"
+
+    def command(self, mount: Mount) -> Command:
+        package = self.project.package
+        storybook = package.require("storybook")
+        program = storybook.manifest["bin"]
+        program = program if isinstance(program, str) else program["storybook"]
+        place = ["--config-dir", self._main().parent, "--host", "127.0.0.1", "--port", str(self.port)]
+        return ["node", storybook.folder / program, "dev", *place, "--ci", "--quiet", "--no-version-updates"]
+
+    def copied_folders(self) -> set[Path]:
+        """Stories are often gathered from packages that the Storybook's own doesn't depend on."""
+        main = self.project.package.storybook_main
+        if main and "../../" in main.read_text(encoding="utf-8-sig", errors="replace"):
+            return {self.project.in_source(outermost_package(self.project.package.folder))}
+        return super().copied_folders()
+
+    async def locate(self, mount: Mount) -> Address:
+        assert mount.story
+        try:
+            index = await asyncio.to_thread(self.request, "GET", "/index.json")
+            stories = [entry for entry in json.loads(index)["entries"].values() if entry["type"] == "story"]
+        except (OSError, ValueError) as error:
+            raise RenderError(f"Storybook can't list its stories:\n{self.last_words()}") from error
+        return Address(f"{self.origin}/{story_path(self._story_id(mount.story, mount.root, stories))}", "story")
+
+    def _story_id(self, wanted: str, root: Path, stories: list[dict[str, Any]]) -> str:
+        """From an id, or from FILE#Export."""
+        file, _, export = wanted.partition("#")
+        for story in stories:
+            in_file = self.file_of(str(self.folder / story["importPath"])) == (root / file).resolve()
+            if story["id"] == wanted or (in_file and story["id"].endswith(f"--{story_slug(export)}" if export else "")):
+                return str(story["id"])
+        nearest = difflib.get_close_matches(wanted, [story["id"] for story in stories], n=5, cutoff=0)
+        raise FixuiError(f"Storybook has no story {wanted}. The nearest are: {', '.join(nearest) or 'none'}.")
+
+    def _main(self) -> Path:
+        main = self.project.package.storybook_main
+        assert main
+        return self.mirror.place_of(self.project.in_source(main))
+
+
+class ViteStorybook(PluginServer, Storybook):
+    def command(self, mount: Mount) -> Command:
+        main = self._main()
+        original = main.with_stem("main-of-project")
+        shutil.copyfile(self.mirror.original_of(main), original)
+        values = {"ORIGINAL": f"./{original.name}", "ADDON": str(NODE_SCRIPTS / "storybook-preset.cjs")}
+        template = (NODE_SCRIPTS / "client" / "storybook-main.js").read_text(encoding="utf-8")
+        main.unlink(missing_ok=True)
+        wrapper = re.sub(r"\$(\w+)", lambda match: json.dumps(values[match[1]]), template)
+        main.with_suffix(".ts").write_text(wrapper, encoding="utf-8")
+        return super().command(mount)
+
+    async def absorb(self, changes: Changes) -> bool:
+        """Storybook reads its config and lists its stories outside Vite."""
+        if any(STORY_FILE.fullmatch(file.name) or file.parent == self._main().parent for file in changes.files):
+            return False
+        return await super().absorb(changes)
+
+    async def locate(self, mount: Mount) -> Address:
+        address = await super().locate(mount)
+        return Address(address.url, address.kind, (await self.ask("edition"))["edition"])
+
+    async def report(self, address: Address, requested: set[str], failed: set[str]) -> Report:
+        report = await super().report(address, requested, failed)
+        settings = {file for file in self.mirror.original_of(self._main().parent).iterdir() if file.is_file()}
+        return Report(report.files | settings, report.stale, report.error)

@@ -1,0 +1,92 @@
+"""One component alone, through the project's own Vite."""
+
+import asyncio
+import json
+import re
+from pathlib import Path
+from typing import Any
+
+from fixui.tools.browser.hosts.base import Address, Report
+from fixui.tools.browser.hosts.server import NODE_SCRIPTS, DevServer
+from fixui.tools.browser.mount import Mount
+from fixui.tools.errors import FixuiError, UndeterminedError
+from fixui.tools.processes import Command
+from fixui.tools.project.mirror import Changes
+from fixui.tools.project.scripts import Script
+
+OLDEST_VITE = 6
+PAGE_SUFFIXES = (".html", ".htm")
+READ_AT_START = re.compile(r"\.env.*|(vite|postcss|svelte)\.config\..*|package\.json|[tj]sconfig.*\.json")
+SECRET_FILES = (
+    ".env{,.*,rc}",
+    "*.{env,crt,pem,key,p8,p12,pfx,ppk,jks,keystore,kdbx,gpg,tfvars,tfstate}",
+    "id_{rsa,dsa,ecdsa,ed25519}*",
+    ".{npmrc,yarnrc,yarnrc.yml,netrc,pypirc,pgpass,htpasswd,git-credentials,mcp.json,dev.vars}",
+    "{secret,secrets,credentials,service*ccount*,client_secret*,storage*tate}.{json,yml,yaml,toml,ini,txt}",
+    "**/.{git,ssh,aws,gnupg,kube,docker,auth,secrets}/**",
+)
+SETTINGS = ("package.json", "[tj]sconfig*.json", "postcss.config.*", "tailwind.config.*", "svelte.config.*")
+
+
+class PluginServer(DevServer):
+    """A Vite that has fixui's plugin, which takes changes in without a restart and vouches for each load."""
+
+    async def ask(self, action: str, **question: object) -> dict[str, Any]:
+        """Raises OSError where the server is gone."""
+        reply = await asyncio.to_thread(self.request, "POST", f"/__fixui/{action}", json.dumps(question, default=str))
+        answer: dict[str, Any] = json.loads(reply)
+        if "failure" in answer:
+            raise FixuiError(f"{self.name} failed: {self.in_users_words(answer['failure'])}")
+        return answer
+
+    def environment(self, mount: Mount) -> dict[str, str]:
+        readable = [self.mirror.top, self.project.source, self.project.checkout]
+        login = [f"**/{mount.login_state.name}"] if mount.login_state else []
+        settings = {"key": self.mirror.scratch.name, "readable": readable, "secret": [*SECRET_FILES, *login]}
+        return {**super().environment(mount), "FIXUI_PLUGIN": json.dumps(settings, default=str)}
+
+    async def absorb(self, changes: Changes) -> bool:
+        if any(READ_AT_START.fullmatch(file.name) for file in changes.files):
+            return False
+        try:
+            answer = await self.ask("refresh", edited=[*changes.edited], everything=bool(changes.added_or_removed))
+        except OSError:
+            return False
+        return not answer["restart"]
+
+    async def report(self, address: Address, requested: set[str], failed: set[str]) -> Report:
+        try:
+            answer = await self.ask("report", requested=[*requested], failed=[*failed])
+        except OSError:
+            return Report(stale=True)
+        settings = [file for pattern in SETTINGS for file in self.folder.glob(pattern)]
+        files = {self.mirror.original_of(Path(file)) for file in (*answer["files"], *settings)}
+        files |= {file for url in requested if (file := self.file_of(url))}
+        stale = answer["stale"] or self._edition + answer["edition"] != address.edition
+        return Report(files, stale, answer.get("error"))
+
+
+class ViteHost(PluginServer):
+    name = "Vite"
+
+    def command(self, mount: Mount) -> Command:
+        vite = self.project.package.require("vite")
+        version = vite.manifest["version"]
+        if vite.manifest["name"] == "vite" and int(version.partition(".")[0]) < OLDEST_VITE:
+            raise FixuiError(f"Vite {version} is too old: fixui needs {OLDEST_VITE} or later. Use --url instead.")
+        return ["node", NODE_SCRIPTS / "serve.mjs", vite.folder, self._shown_file(mount)]
+
+    async def locate(self, mount: Mount) -> Address:
+        file = self._shown_file(mount)
+        is_page = file.suffix in PAGE_SUFFIXES
+        export = None if is_page else Script.read(file).choose_export(None if mount.example else mount.export)
+        try:
+            answer = await self.ask("mount", file=file, export=export, props=mount.props)
+        except OSError as error:
+            raise UndeterminedError(f"Vite stopped answering: {error}") from error
+        return Address(self.origin + answer["path"], "page" if is_page else "component", answer["edition"])
+
+    def _shown_file(self, mount: Mount) -> Path:
+        shown = mount.example or mount.target
+        assert shown
+        return self.mirror.place_of((mount.root / shown).resolve())

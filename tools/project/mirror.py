@@ -1,0 +1,111 @@
+"""A scratch copy of a project for a dev server to run in.
+
+Dev servers write caches, type declarations and route tables where they run. In a mirror, none of that reaches the
+user's checkout or a branch.
+"""
+
+import contextlib
+import os
+import shutil
+import tempfile
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+
+from fixui.tools.home import home_folder
+from fixui.tools.project.layout import CACHES, project_files
+
+LARGEST_COPY = 20_000_000  # bytes; anything larger is data, and is linked
+
+Stamp = tuple[int, int, int]
+
+
+@dataclass(frozen=True)
+class Changes:
+    edited: frozenset[Path]  # all paths are the mirror's
+    added_or_removed: frozenset[Path]
+
+    @property
+    def files(self) -> frozenset[Path]:
+        return self.edited | self.added_or_removed
+
+
+class Mirror:
+    """`folders` of `source` are copied. The rest of it is linked, so that relative imports still resolve."""
+
+    def __init__(self, source: Path, folders: Collection[Path]) -> None:
+        self.source = source
+        self._folders = [folder for folder in folders if not any(parent in folders for parent in folder.parents)]
+        self._stamps: dict[str, Stamp] = {}
+        self.scratch, self._claim = _claim_folder()  # for files that are no part of the project
+        self.top = self.scratch / "project"
+        (self.top / ".git").mkdir(parents=True)  # tools that look upwards for ignore files and configs stop here
+
+    def place_of(self, file: Path) -> Path:
+        return self.top / file.relative_to(self.source) if file.is_relative_to(self.source) else file
+
+    def original_of(self, file: Path) -> Path:
+        return self.source / file.relative_to(self.top) if file.is_relative_to(self.top) else file
+
+    def sync(self) -> Changes:
+        """Brings over whatever changed since the last time."""
+        before, now = self._stamps, {}
+        for entry in self._entries():
+            with contextlib.suppress(FileNotFoundError):  # an editor's temporary file
+                status = entry.stat(follow_symlinks=False)
+                linked = entry.is_dir(follow_symlinks=False)
+                now[entry.path] = (0, 0, 0) if linked else (status.st_mtime_ns, status.st_ctime_ns, status.st_size)
+        for path in before.keys() - now.keys():
+            self.place_of(Path(path)).unlink(missing_ok=True)
+        touched = [path for path, stamp in now.items() if before.get(path) != stamp]
+        edited = [path for path in touched if self._bring(Path(path), now[path][2]) and path in before]
+        self._stamps = now
+        return Changes(*(frozenset(self.place_of(Path(p)) for p in paths) for paths in (edited, before.keys() ^ now)))
+
+    def remove(self) -> None:
+        shutil.rmtree(self.scratch, ignore_errors=True)
+        self._claim.release()
+
+    def _entries(self) -> Iterator[os.DirEntry[str]]:
+        for folder in self._folders:
+            yield from project_files(folder)
+        above = {parent for folder in self._folders for parent in folder.parents if parent.is_relative_to(self.source)}
+        for folder in above:
+            for entry in os.scandir(folder):
+                if entry.name not in CACHES and Path(entry) not in (*above, *self._folders):
+                    yield entry
+
+    def _bring(self, file: Path, size: int) -> bool:
+        """Whether the mirror's file is different now."""
+        copy = self.place_of(file)
+        plain = file.is_file() and not file.is_symlink() and size <= LARGEST_COPY
+        if plain and copy.is_file() and not copy.is_symlink() and copy.read_bytes() == file.read_bytes():
+            return False
+        copy.parent.mkdir(parents=True, exist_ok=True)
+        if copy.is_dir() and not copy.is_symlink():
+            shutil.rmtree(copy)
+        copy.unlink(missing_ok=True)
+        if plain:
+            with contextlib.suppress(PermissionError, FileNotFoundError):  # the dev server couldn't read it either
+                shutil.copy(file, copy)
+        else:
+            copy.symlink_to(self._link_target(file), target_is_directory=file.is_dir())
+        return True
+
+    def _link_target(self, file: Path) -> Path:
+        return self.place_of(file.resolve()) if file.is_symlink() else file
+
+
+def _claim_folder() -> tuple[Path, FileLock]:
+    """A new folder, locked while it is in use. Those that a killed run left are removed first."""
+    home = home_folder("mirrors")
+    with FileLock(home / "lock"):
+        for folder in filter(Path.is_dir, home.iterdir()):
+            with contextlib.suppress(Timeout, OSError), FileLock(folder / "lock", timeout=0):
+                shutil.rmtree(folder, ignore_errors=True)
+        folder = Path(tempfile.mkdtemp(dir=home))
+        claim = FileLock(folder / "lock", thread_local=False)
+        claim.acquire()
+    return folder, claim
