@@ -41,7 +41,8 @@ def login_for(mount: Mount, address: Address) -> "StorageState | None":
         cookies, origins = state["cookies"], state.get("origins", [])
     except (OSError, ValueError, KeyError, TypeError) as error:
         raise FixuiError(
-            f"The login state {mount.login_state} can't be read. Save one with `playwright open --save-storage=FILE URL`."
+            f"The login state {mount.login_state} can't be read. "
+            "Save one with `playwright open --save-storage=FILE URL`."
         ) from error
     saved, served = parse_url(mount.url or "/"), urlsplit(address.url)
     for cookie in cookies:

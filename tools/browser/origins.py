@@ -7,10 +7,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 from urllib.parse import unquote, urljoin, urlsplit
 
-from fixui.tools.source.sourcemaps import SourceMap
 from playwright.async_api import Error
 
 from fixui.tools.browser.mount import Location, Origin
+from fixui.tools.sourcemaps import SourceMap
 
 if TYPE_CHECKING:
     from fixui.tools.browser.view import View
