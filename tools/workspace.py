@@ -3,13 +3,12 @@
 import codecs
 import difflib
 import os
-import shutil
-import uuid
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 from pathlib import Path
 
 from fixui.tools.errors import FixuiError
+from fixui.tools.files import write_atomically
 from fixui.tools.protection import generator_of, is_secret, kind_by_name, plain_name
 from fixui.tools.secrets import REDACTED, Redactor
 
@@ -23,8 +22,9 @@ class WorkspaceError(FixuiError):
 class Workspace:
     """A repository's files, less the secret ones. Paths are absolute, or relative to `repo_root`.
 
-    `protected` adds files or folders that can't be written (examples, rules, snapshots), and `secret` ones that can't
-    be read either (a saved login). The folders that hold `target` are never taken for test or build folders.
+    `protected` adds files or folders that can't be written (examples, rules, snapshots), `ignored` those whose edits
+    could never be committed, and `secret` those that can't be read either (a saved login). The folders that hold
+    `target` are never taken for test or build folders.
     """
 
     def __init__(
@@ -33,12 +33,14 @@ class Workspace:
         project_root: Path | None = None,
         protected: Iterable[Path] = (),
         *,
+        ignored: Iterable[Path] = (),
         secret: Iterable[Path] = (),
         target: Path | None = None,
     ) -> None:
         self.repo_root = repo_root.resolve()
         self.project_root = (self.repo_root / (project_root or "")).resolve()
         self._protected = [_plain((self.repo_root / path).resolve()) for path in protected]
+        self._ignored = [_plain(self.repo_root / path) for path in ignored]
         self._secret = [_plain((self.repo_root / path).resolve()) for path in secret]
         self._home = (self.repo_root / target).resolve().parent if target else self.project_root
         self._originals: dict[Path, bytes | None] = {}
@@ -54,6 +56,11 @@ class Workspace:
         changed = (file for file, original in self._originals.items() if _content(file) != original)
         return tuple(file.relative_to(self.repo_root) for file in changed)
 
+    def original(self, path: str | Path) -> bytes | None:
+        """What a file held at the last `checkpoint`. None if it didn't exist."""
+        file = self.resolve(path)
+        return self._originals[file] if file in self._originals else _content(file)
+
     def checkpoint(self) -> None:
         """Starts `written` afresh."""
         self._originals.clear()
@@ -64,7 +71,7 @@ class Workspace:
             if original is None:
                 file.unlink(missing_ok=True)
             else:
-                _replace(file, original)
+                write_atomically(file, original)
         self.checkpoint()
 
     def resolve(self, path: str | Path) -> Path:
@@ -128,7 +135,7 @@ class Workspace:
         file = self.resolve(path)
         try:
             original = _content(file)
-            _replace(file, data)
+            write_atomically(file, data)
         except OSError as error:
             raise WorkspaceError(f"{path} can't be written: {error.strerror}.") from error
         self._originals.setdefault(file, original)
@@ -177,7 +184,8 @@ class Workspace:
             return "part of a run record"
         if any((folder / "node.json").exists() for folder in foreign):
             return "part of a design snapshot"
-        return kind_by_name([folder.name for folder in foreign], file.name)
+        named = kind_by_name([folder.name for folder in foreign], file.name)
+        return named or ("a file that git ignores" if _within(file, self._ignored) else None)
 
 
 def _plain(path: Path) -> Path:
@@ -185,7 +193,8 @@ def _plain(path: Path) -> Path:
 
 
 def _within(path: Path, plain_paths: list[Path]) -> bool:
-    return any(_plain(path).is_relative_to(other) for other in plain_paths)
+    plain = _plain(path)
+    return any(plain.is_relative_to(other) for other in plain_paths)
 
 
 def _content(file: Path) -> bytes | None:
@@ -212,16 +221,3 @@ def _with_endings_of(before: str, text: str) -> str:
     for old_start, new_start, size in matcher.get_matching_blocks():
         lines[new_start : new_start + size] = old[old_start : old_start + size]
     return "\n".join([*lines[:-1], new[-1]])
-
-
-def _replace(file: Path, data: bytes) -> None:
-    """All or nothing, so that a full disk loses no file, and a hard link's other name keeps its content."""
-    file.parent.mkdir(parents=True, exist_ok=True)
-    draft = file.with_name(f".fixui-{uuid.uuid4().hex}")
-    try:
-        draft.write_bytes(data)
-        if file.exists():
-            shutil.copymode(file, draft)
-        draft.replace(file)
-    finally:
-        draft.unlink(missing_ok=True)
