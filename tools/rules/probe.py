@@ -1,0 +1,47 @@
+"""Asking the page about the elements that a rule speaks of."""
+
+import json
+from dataclasses import dataclass
+from functools import cache
+from importlib.resources import files
+from typing import TYPE_CHECKING, Any
+
+from fixui.tools.browser.mount import ElementRef
+from fixui.tools.errors import FixuiError
+from fixui.tools.geometry import Box
+
+if TYPE_CHECKING:
+    from fixui.tools.browser.view import View
+
+_SCRIPTS = ("elements.js", "styles.js", "overflow.js")
+
+
+@dataclass(frozen=True)
+class Element:
+    ref: ElementRef
+    name: str  # a short selector
+    box: Box  # relative to the root
+
+    @classmethod
+    def read(cls, facts: dict[str, Any]) -> "Element":
+        return cls(ElementRef(facts["path"], facts["pseudo"]), facts["name"], Box(*facts["box"]))
+
+
+@dataclass(frozen=True)
+class Probe:
+    view: "View"
+    selector: str | None = None  # None is the component's root
+
+    async def ask(self, question: str, **details: object) -> Any:
+        """Calls one of the `probes` of the scripts in page/."""
+        scope = {"selector": self.selector, "confined": bool(self.view.mount.selector), **details}
+        answer = json.loads(await self.view.page.evaluate(_script(), [question, scope]))
+        if isinstance(answer, dict) and "invalid" in answer:
+            raise FixuiError(f"A rule can't be checked: {answer['invalid']}.")
+        return answer
+
+
+@cache
+def _script() -> str:
+    body = "\n".join(files(__package__).joinpath("page", name).read_text(encoding="utf-8") for name in _SCRIPTS)
+    return f"([question, scope]) => {{ const probes = {{}};\n{body}\nreturn JSON.stringify(probes[question](scope)) }}"
