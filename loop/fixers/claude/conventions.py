@@ -1,0 +1,70 @@
+"""What Claude should know of a project in order to write as its people do."""
+
+import json
+from collections.abc import Collection
+from dataclasses import dataclass
+from pathlib import Path
+
+from fixui.loop.fixers.claude.conversation import clip
+from fixui.loop.fixers.claude.sources import CODE_SUFFIXES, STYLE_SUFFIXES, with_imports
+from fixui.tools.source.catalog import project_tokens
+from fixui.tools.source.files import SourceFiles
+from fixui.tools.workspace import Workspace, WorkspaceError
+
+_LISTED_SUFFIXES = (*CODE_SUFFIXES, *STYLE_SUFFIXES, ".svg")
+_GUIDES = ("AGENTS.md", "CLAUDE.md")
+_MOST_PACKAGES = 80
+_MOST_FILES = 80
+_MOST_TOKENS = 200
+_LONGEST_GUIDE = 4_000
+_EXAMPLE_BYTES = range(200, 8_000)  # enough to show a habit, and short enough to be read whole
+
+
+@dataclass(frozen=True)
+class Project:
+    folder: str  # from the repository's root; empty where the two are the same
+    packages: list[str]
+    tokens: list[str]
+    files: list[str]
+    guides: dict[str, str]
+
+
+def read_project(workspace: Workspace, target: Path | None) -> Project:
+    folder = workspace.project_root.relative_to(workspace.repo_root)
+    files = [file for file in _nearest_first(workspace, target) if file.suffix in _LISTED_SUFFIXES]
+    guides = [folder / name for name in _GUIDES if workspace.exists(folder / name)]
+    return Project(
+        folder=folder.as_posix() if folder.parts else "",
+        packages=_packages(workspace, folder)[:_MOST_PACKAGES],
+        tokens=[f"{token.name}: {token.value}" for token in project_tokens(SourceFiles(workspace))[:_MOST_TOKENS]],
+        files=[file.as_posix() for file in files[:_MOST_FILES]],
+        guides={file.as_posix(): clip(workspace.redact(workspace.read(file)), _LONGEST_GUIDE) for file in guides[:1]},
+    )
+
+
+def neighbours(workspace: Workspace, target: Path, besides: Collection[Path]) -> list[Path]:
+    """The two nearest hand-written components of the target's kind, each followed by its own stylesheet."""
+    chosen: list[list[Path]] = []
+    for file in _nearest_first(workspace, target):
+        if file.suffix != target.suffix or file in besides or file.stem in ("main", "App") or len(chosen) == 2:
+            continue
+        if workspace.resolve(file).stat().st_size in _EXAMPLE_BYTES and not workspace.protection(file):
+            sheets = [each for each in with_imports(workspace, file) if each.suffix in STYLE_SUFFIXES]
+            chosen.append([file, *(sheet for sheet in sheets[:1] if sheet not in besides)])
+    return [file for files in chosen for file in files]
+
+
+def _nearest_first(workspace: Workspace, target: Path | None) -> list[Path]:
+    home = set(target.parents) if target else set()
+    files = (file for file in workspace.files() if file != target)
+    return sorted(files, key=lambda file: (len(home.symmetric_difference(file.parents)), file))
+
+
+def _packages(workspace: Workspace, folder: Path) -> list[str]:
+    try:
+        manifest = json.loads(workspace.read(folder / "package.json"))
+    except (WorkspaceError, ValueError):
+        return []
+    packages = manifest.get("dependencies", {}) | manifest.get("devDependencies", {})
+    # A version may be a URL, and a URL may hold a password.
+    return [name if ":" in version else f"{name} {version}" for name, version in packages.items()]

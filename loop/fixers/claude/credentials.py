@@ -1,0 +1,12 @@
+"""Whether Claude may be called."""
+
+import os
+
+# A login that the SDK might find on disk is left out: fixui spends money only where it was plainly told to.
+_VARIABLES = ("ANTHROPIC_API_KEY", "ANTHROPIC_AUTH_TOKEN", "ANTHROPIC_PROFILE")
+
+HOW_TO_GET_CLAUDE = "Set ANTHROPIC_API_KEY, or give your own agent the gate with `fixui mcp`."
+
+
+def has_credentials() -> bool:
+    return any(os.environ.get(name, "").strip() for name in _VARIABLES)

@@ -1,0 +1,61 @@
+"""The fixer for what measurement can't mend: structure, semantics, new components and judgement."""
+
+from dataclasses import asdict
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from fixui.loop.config import DEFAULT_MODEL
+from fixui.loop.fixers.base import Brief, Edits
+from fixui.loop.fixers.claude.pricing import DEAREST, known_price
+from fixui.loop.plain_text import one_line
+from fixui.prompts import render
+
+if TYPE_CHECKING:
+    from fixui.loop.fixers.claude.service import Service
+
+_LONGEST_SUMMARY = 400
+
+
+class ClaudeFixer:
+    """One serves a whole batch, so that its jobs share one back-off."""
+
+    name = "claude"
+
+    def __init__(self, model: str = DEFAULT_MODEL) -> None:
+        self.model = model
+
+    @cached_property
+    def service(self) -> "Service":
+        from fixui.loop.fixers.claude.service import Service
+
+        return Service(self.model)
+
+    async def attempt(self, brief: Brief) -> Edits:
+        from fixui.loop.fixers.claude.briefing import fresh_parts, stable_parts
+        from fixui.loop.fixers.claude.conversation import Conversation
+        from fixui.loop.fixers.claude.lookups import fixer_tools
+
+        workspace = brief.workspace
+        talk = Conversation(self.service, render("fixer/system"), fixer_tools(brief), brief.budget, workspace.redact)
+        ending = await talk.run(await stable_parts(brief), await fresh_parts(brief))
+        if ending.refused or ending.failed:
+            workspace.rollback()
+        silent = "Edited the source." if workspace.written else "Claude changed nothing."
+        summary = one_line(ending.text, _LONGEST_SUMMARY) or silent
+        return Edits(
+            summary=summary,
+            files=workspace.written,
+            notes=self._notes(),
+            cost_usd=talk.cost_usd,
+            tokens=asdict(talk.tokens),
+            exchange=talk.exchange,
+            error=summary if ending.failed else None,
+        )
+
+    def _notes(self) -> tuple[str, ...]:
+        if known_price(self.model):
+            return ()
+        return (
+            f"The price of {self.model} isn't known, so its cost was counted high: "
+            f"{DEAREST.input:g} USD for a million tokens in, and {DEAREST.output:g} out.",
+        )

@@ -1,0 +1,58 @@
+"""What calls cost. Where a price is uncertain it errs high, so that the cap holds."""
+
+import re
+from dataclasses import astuple, dataclass
+
+_MILLION = 1_000_000
+_CACHE_WRITE = 1.25
+_CACHE_READ = 0.1  # some models charge less
+
+
+@dataclass(frozen=True)
+class Tokens:
+    input: int = 0
+    cache_write: int = 0
+    cache_read: int = 0
+    output: int = 0
+
+    def __add__(self, other: "Tokens") -> "Tokens":
+        return Tokens(*(mine + theirs for mine, theirs in zip(astuple(self), astuple(other), strict=True)))
+
+    @property
+    def prompt(self) -> int:
+        return self.input + self.cache_write + self.cache_read
+
+
+@dataclass(frozen=True)
+class Price:
+    """USD for a million tokens."""
+
+    input: float
+    output: float
+
+    def of(self, tokens: Tokens) -> float:
+        prompt = tokens.input + tokens.cache_write * _CACHE_WRITE + tokens.cache_read * _CACHE_READ
+        return (prompt * self.input + tokens.output * self.output) / _MILLION
+
+    def at_most(self, prompt: int, output: int) -> float:
+        """The dearest that a call can be: nothing is found in the cache, and the reply takes all its room."""
+        return self.of(Tokens(cache_write=prompt, output=output))
+
+    def room_for_output(self, prompt: int, usd: float) -> int:
+        return int((usd - self.at_most(prompt, 0)) * _MILLION / self.output)
+
+
+_PRICES = {
+    r"sonnet-5(-[56])?": Price(2, 10),
+    r"sonnet-4-[56]": Price(3, 15),
+    r"opus-5-[56]": Price(4, 20),
+    r"opus-(5|4-[5-8])": Price(5, 25),
+    r"haiku-5-5": Price(0.5, 2.5),  # the price of its long prompts
+    r"haiku-4-5": Price(1, 5),
+    r"(fable|mythos)-5(-1)?": Price(10, 50),
+}
+DEAREST = Price(15, 75)
+
+
+def known_price(model: str) -> Price | None:
+    return next((price for name, price in _PRICES.items() if re.fullmatch(rf"claude-{name}(-\d{{8}})?", model)), None)

@@ -1,0 +1,165 @@
+"""One call to Claude: streamed, retried, and paid for within a budget."""
+
+import asyncio
+import time
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+
+import anthropic
+import tenacity
+from anthropic.types import Message, MessageParam, ToolUnionParam
+
+from fixui.loop.budget import Budget
+from fixui.loop.fixers.claude.credentials import HOW_TO_GET_CLAUDE, has_credentials
+from fixui.loop.fixers.claude.pricing import DEAREST, Tokens, known_price
+from fixui.tools.errors import FixuiError
+from fixui.tools.secrets import redact
+
+MOST_OUTPUT = 32_000
+LEAST_OUTPUT = 4_000  # thinking counts too, so a reply with less room would be money wasted
+_TRIES = 6
+_LONGEST_WAIT = 120
+_FASTEST_TOKENS_PER_SECOND = 300
+_PASSING_TROUBLE = ("rate_limit_error", "overloaded_error", "api_error", "timeout_error")
+_exponential = tenacity.wait_exponential(multiplier=0.5, max=30) + tenacity.wait_random(0, 0.25)
+
+
+class ServiceError(FixuiError):
+    """Claude can't be reached, or won't take the request."""
+
+
+class OutOfMoneyError(FixuiError):
+    """The budget doesn't cover the next call."""
+
+
+class _BrokenStreamError(Exception):
+    """The reply stopped before its end, or was garbled."""
+
+
+@dataclass(frozen=True)
+class Request:
+    system: str
+    tools: Sequence[ToolUnionParam]
+    messages: Sequence[MessageParam]
+    most_tokens: int  # an upper bound on the three together
+
+
+class Service:
+    """When Claude is busy, all the jobs that share a service wait together."""
+
+    def __init__(self, model: str) -> None:
+        self.model = model
+        self.price = known_price(model) or DEAREST
+        self._quiet_until = 0.0
+
+    async def send(self, request: Request, budget: Budget, on_usage: Callable[[Tokens], None]) -> Message:
+        """`on_usage` hears of every try that is paid for, the broken ones too."""
+        if not has_credentials():
+            raise ServiceError(f"There are no credentials for Claude. {HOW_TO_GET_CLAUDE}")
+        retrying = tenacity.AsyncRetrying(
+            retry=tenacity.retry_if_exception(_is_worth_retrying),
+            stop=tenacity.stop_after_attempt(_TRIES),
+            before_sleep=self._back_off,
+            reraise=True,
+        )
+        try:
+            return await retrying(self._try, request, budget, on_usage)
+        except (anthropic.AnthropicError, _BrokenStreamError) as error:
+            raise ServiceError(redact(_explain(error, self.model))) from None
+
+    def _back_off(self, state: tenacity.RetryCallState) -> None:
+        asked = _asked_wait(state.outcome.exception() if state.outcome else None)
+        wait = _exponential(state) if asked is None else asked
+        self._quiet_until = max(self._quiet_until, time.monotonic() + wait)
+
+    async def _try(self, request: Request, budget: Budget, on_usage: Callable[[Tokens], None]) -> Message:
+        def pay(tokens: Tokens) -> None:
+            on_usage(tokens)
+            budget.spend(self.price.of(tokens))
+
+        while (wait := self._quiet_until - time.monotonic()) > 0:
+            await asyncio.sleep(wait)
+        room = self._room_for_reply(request.most_tokens, budget)
+        async with anthropic.AsyncAnthropic(max_retries=0) as client:
+            return await self._stream(client, request, room, pay)
+
+    def _room_for_reply(self, prompt: int, budget: Budget) -> int:
+        """As many tokens as the money covers, even if none of the prompt is found in the cache."""
+        if not budget.can_afford(least := self.price.at_most(prompt, LEAST_OUTPUT)):
+            raise OutOfMoneyError(
+                f"The next call to Claude could cost {least:.2f} USD, and {budget.remaining_usd:.2f} USD is left. "
+                "Raise --max-cost to go on."
+            )
+        return min(MOST_OUTPUT, self.price.room_for_output(prompt, budget.remaining_usd))
+
+    async def _stream(
+        self, client: anthropic.AsyncAnthropic, request: Request, room: int, pay: Callable[[Tokens], None]
+    ) -> Message:
+        started = time.monotonic()
+        message: Message | None = None
+        try:
+            async with client.messages.stream(
+                model=self.model,
+                max_tokens=room,
+                system=[{"type": "text", "text": request.system, "cache_control": {"type": "ephemeral"}}],
+                tools=request.tools,
+                messages=request.messages,
+                cache_control={"type": "ephemeral"},  # a breakpoint that moves on without any edit to the history
+            ) as stream:
+                async for event in stream:
+                    if event.type == "message_start":
+                        message = stream.current_message_snapshot  # the SDK fills it in as the reply arrives
+        except ValueError as error:
+            raise _BrokenStreamError from error
+        finally:
+            if message:
+                pay(_billed(message, room, time.monotonic() - started))
+        if message is None or message.stop_reason is None:
+            raise _BrokenStreamError
+        return message
+
+
+def _billed(message: Message, room: int, seconds: float) -> Tokens:
+    usage = message.usage
+    written, read = usage.cache_creation_input_tokens or 0, usage.cache_read_input_tokens or 0
+    tokens = Tokens(usage.input_tokens, written, read, usage.output_tokens)
+    if message.stop_reason:
+        return tokens
+    # A broken stream never says what it used: count all that arrived, and what unseen thinking had time for.
+    arrived = sum(len(block.model_dump_json(warnings=False)) for block in message.content)
+    return replace(tokens, output=min(room, arrived + int(seconds * _FASTEST_TOKENS_PER_SECOND)))
+
+
+def _is_worth_retrying(error: BaseException) -> bool:
+    if not isinstance(error, anthropic.APIStatusError):
+        return isinstance(error, anthropic.APIConnectionError | _BrokenStreamError)
+    if (_asked_wait(error) or 0) > _LONGEST_WAIT or error.response.headers.get("x-should-retry") == "false":
+        return False
+    # An error in the middle of a stream has the status 200.
+    return error.status_code in (408, 409, 429) or error.status_code >= 500 or error.type in _PASSING_TROUBLE
+
+
+def _asked_wait(error: BaseException | None) -> float | None:
+    header = error.response.headers.get("retry-after", "") if isinstance(error, anthropic.APIStatusError) else ""
+    return float(header) if header.replace(".", "", 1).isdecimal() else None
+
+
+def _explain(error: Exception, model: str) -> str:
+    if isinstance(error, _BrokenStreamError):
+        return f"Claude's reply broke off {_TRIES} times. Try again later."
+    if isinstance(error, anthropic.APIConnectionError):
+        return (
+            f"Can't reach Claude at {error.request.url.host}. Check the network, and ANTHROPIC_BASE_URL if it is set."
+        )
+    if not isinstance(error, anthropic.APIStatusError):
+        return f"Can't call Claude: {error}"
+    said = (error.api_message or error.message)[:300].rstrip(".")
+    if error.status_code in (401, 403):
+        return f"Claude refused the credentials: {said}. Check ANTHROPIC_API_KEY."
+    if error.status_code == 404:
+        return f"Claude has no model {model!r} for these credentials: {said}. Choose another with --model."
+    if (wait := _asked_wait(error) or 0) > _LONGEST_WAIT:
+        return f"Claude asks for a wait of {wait / 60:.0f} minutes: {said}. Try again then."
+    if _is_worth_retrying(error):
+        return f"Claude was still unavailable after {_TRIES} tries: {said}. Try again later."
+    return f"Claude rejected the request ({error.type or error.status_code}): {said}."
