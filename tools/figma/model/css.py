@@ -106,7 +106,7 @@ def font_css(style: TextStyle) -> Style:
             "font-size": px(style.size),
             "font-weight": str(style.weight),
             "font-style": "italic" if style.italic else "",
-            "line-height": px(style.line_pitch),
+            "line-height": px(style.line_pitch) if style.line_height_known else "normal",
             "letter-spacing": px(style.letter_spacing) if round(style.letter_spacing, 2) else "",
             "text-decoration": style.decoration if style.decoration != "none" else "",
             "text-transform": style.transform if style.transform != "none" else "",

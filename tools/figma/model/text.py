@@ -37,6 +37,7 @@ class TextStyle:
     caps: str = "normal"  # font-variant-caps
     features: tuple[tuple[str, int], ...] = ()  # font-feature-settings
     link: str | None = None
+    line_height_known: bool = True  # False for an automatic one that the JSON gives only for another font: `normal`
 
     @property
     def color(self) -> Color | None:
@@ -122,7 +123,7 @@ def _runs(node: RestObject, reader: PaintReader) -> tuple[Run, ...]:
     base = {"fills": node.get("fills")} | (node.get("style") or {})
     table, overrides = node.get("styleOverrideTable") or {}, node.get("characterStyleOverrides") or []
     styles = {key: _style(base, table.get(str(key)) or {}, reader) for key in {0, *overrides}}
-    characters = node.get("characters", "")
+    characters = node.get("characters", "").removesuffix("\r")  # left by pasting; it starts no line
     styled, unit = [], 0
     for character in characters:
         styled.append((character, styles[overrides[unit] if unit < len(overrides) else 0]))
@@ -141,7 +142,7 @@ def _style(base: RestObject, override: RestObject, reader: PaintReader) -> TextS
     if unit != "PIXELS" and "lineHeightPx" not in override and base.get("fontSize"):
         height *= size / base["fontSize"]  # a relative line height follows the run's own size
     slanted = "italic" in str(override.get("fontStyle") or style.get("fontStyle")).lower()
-    case = style.get("textCase", "")
+    case, same_font = style.get("textCase", ""), style.get("fontFamily") == base.get("fontFamily")
     return TextStyle(
         family=style.get("fontFamily") or "sans-serif",
         size=size,
@@ -156,6 +157,7 @@ def _style(base: RestObject, override: RestObject, reader: PaintReader) -> TextS
         caps=_CAPS.get(case, "normal"),
         features=tuple(sorted((tag.lower(), int(on)) for tag, on in (style.get("opentypeFlags") or {}).items())),
         link=(style.get("hyperlink") or {}).get("url"),
+        line_height_known=unit != "INTRINSIC_%" or "lineHeightPx" in override or same_font,
     )
 
 

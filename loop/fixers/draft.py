@@ -1,0 +1,35 @@
+"""The fixer that writes a component which doesn't exist yet, from the design alone."""
+
+from fixui.tools.gate.design_reference import DesignReference
+
+from fixui.loop.fixers.base import Brief, Edits
+from fixui.tools.source.draft.compile import DRAFTABLE, Request, compile_draft
+
+
+class DraftFixer:
+    name = "draft"
+
+    async def attempt(self, brief: Brief) -> Edits:
+        job, workspace = brief.job, brief.workspace
+        designed = [(case, case.reference) for case in job.cases if isinstance(case.reference, DesignReference)]
+        if job.target is None or not designed:
+            return Edits("There is no design to draft from.")
+        if job.target.suffix not in DRAFTABLE:
+            return Edits(
+                f"Drafts are written as HTML, React or Vue, and not as {job.target.suffix or job.target.name}."
+            )
+        case, reference = designed[0]
+        mount = case.mount
+        request = Request(
+            reference.design,
+            workspace.resolve(workspace.project_root / job.target),
+            mount.export,
+            tuple(workspace.project_root / sheet for sheet in mount.css),
+            brief.mapped,
+        )
+        draft = await compile_draft(request, workspace)
+        for path, data in draft.assets.items():
+            workspace.write_bytes(path, data)
+        for path, text in draft.texts.items():
+            workspace.write(path, text)
+        return Edits(f"Draft {job.target.name} from the design", workspace.written, draft.notes)

@@ -1,0 +1,1 @@
+"""Compiles a design into a first version of its component."""

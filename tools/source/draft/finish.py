@@ -1,0 +1,104 @@
+"""What can only be settled on the whole tree: labels, valid nesting, heading levels and inherited type."""
+
+from collections import Counter
+
+from fixui.tools.figma.model import px
+from fixui.tools.source.draft.controls import label_controls
+from fixui.tools.source.draft.tree import Element
+
+_PHRASING_ONLY = ("button", "label", "a")
+_BLOCKS = ("div", "p", "h2", "article", "ul", "ol", "li")
+_INHERITED = (("font-family",), ("color",), ("font-size", "line-height"))
+_PAGE_HEIGHT = 600  # with a header or a footer, a root this tall is a page, and has the first heading
+
+
+def finish(root: Element) -> None:
+    label_controls(root)
+    _keep_phrasing(root, inside=False)
+    _number_headings(root)
+    _settle_landmarks(root)
+    _stretch_controls(root)
+    _inherit_type(root)
+
+
+def _keep_phrasing(element: Element, inside: bool) -> None:
+    """A button or a label may hold no block elements."""
+    inside = inside or element.tag in _PHRASING_ONLY
+    lays_out = element.style.get("display") in ("flex", "grid")
+    for child in element.children:
+        if isinstance(child, Element):
+            if inside and child.tag in _BLOCKS:
+                child.tag = "span"
+                if not lays_out and "position" not in child.style:
+                    child.style.setdefault("display", "block")
+            _keep_phrasing(child, inside)
+
+
+def _number_headings(root: Element) -> None:
+    """Larger type is a higher level, and no level is skipped."""
+    headings = [each for each in root.walk() if each.tag == "h2"]
+    sizes = [float(each.style["font-size"].removesuffix("px") or 0) for each in headings]
+    framed = any(each.tag in ("header", "footer") for each in root.walk() if each is not root)
+    is_page = framed and root.layer is not None and root.layer.local.height >= _PAGE_HEIGHT
+    top = 1 if is_page and sizes and sizes.count(max(sizes)) == 1 else 2
+    ranks, level = sorted(set(sizes), reverse=True), max(top - 1, 1)
+    for heading, size in zip(headings, sizes, strict=True):
+        level = min(top + ranks.index(size), level + 1, 6)
+        heading.tag = f"h{level}"
+
+
+def _settle_landmarks(root: Element) -> None:
+    """One of each kind, so that none needs a made-up name; and a form's last button submits it."""
+    seen: set[str] = set()
+    for element in root.walk():
+        inside = list(element.walk())
+        has_fields = any(each.tag in ("input", "select", "textarea") for each in inside)
+        if element.tag in seen or (element.tag == "form" and not has_fields):
+            element.tag = "div"
+        elif element.tag in ("header", "footer", "nav", "form"):
+            seen.add(element.tag)
+        buttons = [each for each in inside if each.tag == "button"]
+        if element.tag == "form" and buttons:
+            buttons[-1].attributes["type"] = "submit"
+    if root.tag == "li":
+        root.tag = "div"
+
+
+def _stretch_controls(root: Element) -> None:
+    """Outside a flex or grid container, a control or a link is only as wide as its content."""
+    for element in root.walk():
+        style = element.style
+        if element.tag not in ("button", "input", "select", "textarea") or "width" in style:
+            continue
+        if element is root:
+            style["width"] = "100%"
+        elif "left" in style and "right" in style:
+            inset = float(style["left"].removesuffix("px")) + float(style.pop("right").removesuffix("px"))
+            style["width"] = f"calc(100% - {px(inset)})" if inset else "100%"
+    if root.tag in ("a", "label", "button", "input", "select", "textarea", "img"):
+        root.style.setdefault("display", "block")
+
+
+def _inherit_type(root: Element) -> None:
+    """The root states the commonest type, and each string only how it differs. Size and line height go together."""
+    strings = [each for each in root.walk() if "font-family" in each.style and "line-height" in each.style]
+    for element in strings:
+        if element.style.get("font-weight") == "400" and not _is_heading(element):
+            del element.style["font-weight"]
+    if root in strings or len(strings) < 2:
+        return
+    kinds = {(each.name, repr(each.style)): each for each in strings}.values()  # twenty list items count once
+    for names in _INHERITED:
+        found = Counter(tuple(each.style.get(name, "") for name in names) for each in kinds)
+        [(common, count)] = found.most_common(1)
+        if (count < 2 and len(found) > 1) or not all(common) or common == ("transparent",):
+            continue
+        root.style |= dict(zip(names, common, strict=True))
+        for element in strings:
+            sized_by_browser = _is_heading(element) and "font-size" in names
+            if tuple(element.style.get(name, "") for name in names) == common and not sized_by_browser:
+                element.style = {name: value for name, value in element.style.items() if name not in names}
+
+
+def _is_heading(element: Element) -> bool:
+    return element.tag[0] == "h" and element.tag[1:].isdigit()
