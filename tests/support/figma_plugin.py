@@ -14,7 +14,7 @@ from aiohttp import web
 from fixui.tools.figma.bridge.state import PLUGIN_PORT, manifest_path, pairing_code, read_address
 
 STAND_IN = Path(__file__).with_name("figma_stand_in.js")
-PATIENCE = 120  # seconds
+PATIENCE = 15  # seconds
 
 
 def figma_file(name, snapshots=(), *, pages=None, variables=None, local_styles=(), profile="SRGB"):

@@ -121,7 +121,7 @@ async def start_bridge() -> Bridge:
         process = subprocess.Popen(
             [sys.executable, "-m", "fixui.tools.figma.bridge.daemon"],
             cwd=log.parent,
-            env=child_environment({"FIXUI_HOME": str(log.parent.parent)}),
+            env=child_environment() | {"FIXUI_HOME": str(log.parent.parent)},
             stdin=subprocess.DEVNULL,
             stdout=output,
             stderr=output,

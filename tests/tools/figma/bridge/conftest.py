@@ -1,0 +1,38 @@
+import pytest
+
+from fixui.tools.browser.chromium import Chromium
+from fixui.tools.figma.bridge import client, daemon, mirror
+from tests.support.figma_plugin import figma_app
+
+
+@pytest.fixture(autouse=True)
+def _apart(own_home):
+    """Every test has its own bridge, index and cache."""
+
+
+@pytest.fixture(scope="session")
+async def browser():
+    chromium = Chromium()
+    yield await chromium.running()
+    await chromium.close()
+
+
+@pytest.fixture
+async def bridge(monkeypatch):
+    """The real server in this process, without the pauses that suit people."""
+    monkeypatch.setattr(client, "RECONNECT_SECONDS", 0)
+    monkeypatch.setattr(mirror, "QUIET_SECONDS", 0.05)
+    async with daemon.serving() as server:
+        yield server
+
+
+@pytest.fixture
+async def open_window(browser):
+    async with figma_app(browser) as opener:
+        yield opener
+
+
+@pytest.fixture
+async def no_daemon_left():
+    yield
+    await client.stop_bridge()

@@ -1,0 +1,100 @@
+"""Who may talk to the bridge, and its life as a daemon."""
+
+import asyncio
+import os
+import socket
+
+import aiohttp
+import psutil
+import pytest
+
+from fixui.tools.errors import FixuiError
+from fixui.tools.figma.bridge.client import running_bridge, start_bridge, stop_bridge
+from fixui.tools.figma.bridge.state import PROTOCOL, bridge_file, pairing_code, read_address, renew_pairing_code
+from fixui.tools.figma.sources import fetch_snapshots
+from tests.support.figma_plugin import eventually
+
+FILE = {"name": "Shop", "local": "local-1", "key": None}
+
+
+@pytest.fixture
+async def http(bridge):
+    async with aiohttp.ClientSession(f"http://127.0.0.1:{read_address().port}") as session:
+        yield session
+
+
+async def test_clients_need_the_token_a_loopback_host_and_no_origin(http, bridge):
+    token = {"Authorization": f"Bearer {bridge.token}"}
+    refused = [
+        {},
+        {"Authorization": f"Bearer {pairing_code()}"},
+        token | {"Origin": "null"},
+        token | {"Host": f"example.test:{read_address().port}"},
+    ]
+    for headers in refused:
+        for response in (await http.get("/status", headers=headers), await http.post("/stop", headers=headers)):
+            assert (response.status, await response.read()) == (403, b"")
+    assert not bridge.stopping.is_set()
+    assert (await http.get("/status", headers=token)).status == 200
+
+
+@pytest.mark.parametrize("headers", [{"Origin": "https://example.test"}, {"Origin": "null", "Host": "example.test:80"}])
+async def test_a_foreign_page_gets_no_socket(http, headers):
+    with pytest.raises(aiohttp.WSServerHandshakeError, match="403"):
+        await http.ws_connect("/plugin", headers=headers)
+
+
+async def first_answer(http, hello):
+    async with http.ws_connect("/plugin", origin="null") as plugin:
+        await plugin.send_json(hello)
+        return (await plugin.receive()).data
+
+
+async def test_a_null_origin_gets_nothing_without_the_code(http):
+    hello = {"protocol": PROTOCOL, "secret": pairing_code(), "file": FILE}
+    for wrong in ({"secret": ""}, {"secret": "ünknown"}, {"secret": None}, {"file": FILE | {"key": "../up"}}):
+        assert await first_answer(http, hello | wrong) == 4401
+    assert await first_answer(http, hello | {"protocol": PROTOCOL + 1}) == 4426
+    assert await (await running_bridge()).open_files() == []
+    assert "welcome" in await first_answer(http, hello)
+    renew_pairing_code()
+    assert await first_answer(http, hello) == 4401
+
+
+async def test_no_daemon_starts_for_someone_who_never_set_up_the_plugin(tmp_path):
+    with pytest.raises(FixuiError, match=r"Which Figma file is 1:2 in\? Name it with --file"):
+        await fetch_snapshots(["1:2"], None, tmp_path)
+    assert not bridge_file("bridge.log").exists()
+
+
+async def test_one_daemon_on_loopback_without_credentials(no_daemon_left, monkeypatch):
+    monkeypatch.setenv("FIGMA_TOKEN", "figd_secret")
+    first, second = await asyncio.gather(start_bridge(), start_bridge())
+    assert first == second
+    process = psutil.Process(first.address.pid)
+    assert {one.laddr.ip for one in process.net_connections() if one.status == "LISTEN"} <= {"127.0.0.1", "::1"}
+    assert "FIGMA_TOKEN" not in process.environ()
+    assert os.name == "nt" or bridge_file("").stat().st_mode & 0o077 == 0
+
+    def daemons():
+        return [child for child in psutil.Process().children() if _is_daemon(child)]
+
+    await eventually(lambda: daemons() == [process])
+    assert await stop_bridge()
+    await eventually(lambda: not daemons())
+    assert not await stop_bridge()
+
+
+def _is_daemon(process):
+    try:
+        return "fixui.tools.figma.bridge.daemon" in process.cmdline()
+    except psutil.Error:
+        return False
+
+
+async def test_a_taken_port_is_named(no_daemon_left, monkeypatch):
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        port = taken.getsockname()[1]
+        monkeypatch.setenv("FIXUI_BRIDGE_PORT", str(port))
+        with pytest.raises(FixuiError, match=f"^The bridge can't listen on port {port}.*in use"):
+            await start_bridge()
