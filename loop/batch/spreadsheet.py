@@ -54,7 +54,7 @@ def read_spreadsheet(text: str) -> Entries | None:
             continue
         if cells is None:
             entries.mistakes.append((line, "a quotation mark isn't closed, or has text straight after it"))
-        elif any(cells) and cells != header.cells and not cells[0].startswith("#"):
+        elif any(cells) and cells != header.cells and not cells[0].startswith("# "):
             _add_row(entries, keys, cells, line)
     return entries
 

@@ -27,12 +27,12 @@ async def drop(run: Run, project: Path, names: Sequence[str], stage: Stage, watc
     session = Session.of(run, project)
     if history.warning:
         watcher.tell(history.warning)
-    new = _run_without(run, history, dropped, project)
+    new = run_without(run, history, dropped, project)
     await replace(session, run=new).verify_again(stage, watcher)
     return new
 
 
-def _run_without(run: Run, history: History, dropped: list[str], project: Path) -> Run:
+def run_without(run: Run, history: History, dropped: list[str], project: Path) -> Run:
     with scratch_worktree(history.repository, history.start) as scratch:
         trees = _replay(replace(scratch, settings=("rerere.enabled=false",)), history, dropped)
     new = Run.start(project, run.record.kind)

@@ -32,7 +32,7 @@ def squash(history: History, subject: str | None = None) -> Squashed:
     checkout = history.repository
     subject = subject or _default_subject(checkout, history.start)
     # Hook managers keep their scripts in an ignored folder, which a new worktree doesn't have.
-    hooks = checkout.root / checkout.git("rev-parse", "--git-path", "hooks")
+    hooks = checkout.root / checkout.git("rev-parse", "--git-path", "hooks", hooks=True)
     with scratch_worktree(checkout, history.start) as scratch:
         link_packages(checkout.root, scratch.root)
         tree = replace(scratch, settings=(f"core.hooksPath={hooks}",))

@@ -1,0 +1,55 @@
+from pathlib import Path
+
+from fixui.loop.batch.causes import shared_causes
+from fixui.loop.batch.order import Part, repair_order
+from tests.support.records import finding
+
+
+def test_one_token_explains_its_users_whatever_property_they_use_it_for():
+    wrong = {"actual": "#2563eb", "expected": "#4338ca", "token": "brand", "source": "tokens.css:2"}
+    findings = {f"c{n}": [finding(property=("color", "background-color")[n % 2], **wrong)] for n in range(11)}
+    (cause,) = shared_causes(findings | {"other": [finding()]})
+    assert (cause.title, cause.subject, cause.source) == ("One token explains 11 components", "brand", "tokens.css:2")
+
+
+def test_equal_lengths_in_different_files_are_no_shared_cause():
+    assert shared_causes({"a": [finding(source="a.css:1")], "b": [finding(source="b.css:1")]}) == []
+
+
+def test_one_line_is_no_shared_cause_of_components_that_want_different_values():
+    findings = {"a": [finding(source="x.css:1")], "b": [finding(source="x.css:1", expected="20px")]}
+    assert shared_causes(findings) == []
+
+
+def test_the_cause_that_explains_most_comes_first():
+    line, colour = finding(source="x.css:1"), finding(actual="#111111", expected="#222222")
+    causes = shared_causes({"a": [line, colour], "b": [line, colour], "c": [colour, colour]})
+    assert [(cause.kind, cause.components) for cause in causes] == [("colour", ("a", "b", "c")), ("line", ("a", "b"))]
+
+
+def part(name, *uses, **more):
+    own = Path(f"{name}.tsx")
+    return Part(name, frozenset({own}), frozenset({own, *(Path(f"{other}.tsx") for other in uses)}), **more)
+
+
+def test_primitives_go_before_their_users_even_if_they_are_larger():
+    parts = [part("page", "card", "icon", layers=1), part("card", "icon", layers=2), part("icon", layers=30)]
+    assert repair_order(parts) == ["icon", "card", "page"]
+
+
+def test_a_shared_cause_is_repaired_first_in_its_simplest_component():
+    parts = [part("alone", layers=1), part("big", explains=2, layers=9), part("small", explains=2, layers=3)]
+    assert repair_order(parts) == ["small", "big", "alone"]
+
+
+def test_the_design_orders_exports_of_one_file():
+    file = Path("Cards.tsx")
+    card = Part("card", frozenset({file, "1:1"}), frozenset({file, "2:1"}))
+    badge = Part("badge", frozenset({file, "2:1"}), frozenset({file}))
+    assert repair_order([card, badge]) == ["badge", "card"]
+
+
+def test_cycles_and_unmountable_components_get_their_turn():
+    parts = [Part("broken", mountable=False), part("a", "b"), part("b", "c"), part("c", "a")]
+    assert sorted(repair_order(parts)) == ["a", "b", "broken", "c"]
+    assert repair_order([Part("broken", mountable=False), part("fine", layers=50)]) == ["fine", "broken"]

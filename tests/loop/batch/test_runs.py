@@ -1,0 +1,188 @@
+"""Whole batches, with the real browser, gate, fixers and git."""
+
+import os
+import shutil
+import signal
+
+import pytest
+
+from fixui.loop.batch.outputs import batch_result
+from fixui.loop.batch.session import Session
+from fixui.loop.batch.shards import merge_shards
+from fixui.loop.batch.watcher import Watcher
+from fixui.loop.review.drop import drop
+from fixui.loop.runs import list_runs
+from fixui.tools.errors import FixuiError
+from tests.support import cli
+from tests.support.card import attempt, replace_in
+from tests.support.claude_server import ClaudeServer
+from tests.support.figma_server import FigmaServer
+from tests.support.kit import WRONG_BRAND, make_kit, parts
+from tests.support.repos import checkout_state, commit_all, git, make_repo, subjects, worktrees, write_files
+
+KEY = "AbCdEfGhIjKlMnOpQrStUv"
+
+
+class Told(Watcher):
+    def __init__(self):
+        self.messages = []
+
+    def tell(self, message):
+        self.messages.append(message)
+
+
+@pytest.fixture(scope="module")
+async def template(stage, tmp_path_factory):
+    """rail-plan and rail-stat have the wrong token and nothing else, and rail-notice has a slip of its own."""
+    components = parts(4, faulty=lambda index: index == 2)
+    folder = tmp_path_factory.mktemp("kit")
+    return await make_kit(stage, folder, components, wrong_token=True, button_set=True)
+
+
+@pytest.fixture
+def repo(template, tmp_path):
+    return make_repo(shutil.copytree(template, tmp_path / "my kït"))
+
+
+async def batch(stage, repo, *names, check=False, shard=None, watcher=None, **settings):
+    """On a list of these components of fixui.toml, or on list.csv."""
+    listed = repo.parent / ("names.txt" if names else "list.csv")
+    if names:
+        listed.write_text("\n".join(names))
+    session = Session.new(repo, str(listed), settings, check=check, shard=shard)
+    await session.work(stage, watcher or Watcher(), at_once=2)
+    return session.run
+
+
+def verdicts(run):
+    return {component.name: component.verdict for component in run.record.components}
+
+
+async def test_shards_of_a_check_merge_and_show_the_shared_token(stage, template, tmp_path):
+    project = shutil.copytree(template, tmp_path / "no git")
+    for shard in ("1/2", "2/2"):
+        await batch(stage, project, "rail-plan", "rail-stat", "rail-contact", check=True, shard=shard)
+    result = batch_result(merge_shards([project / "runs"], project))
+    assert (result["verdict"], result["branch"], result["cost_usd"]) == ("fail", None, 0)
+    assert [(each["name"], each["verdict"]) for each in result["components"]] == [
+        ("rail-plan", "fail"),
+        ("rail-stat", "fail"),
+        ("rail-contact", "pass"),
+    ]
+    (cause,) = result["causes"]
+    assert (cause["summary"], cause["actual"]) == ("One token explains 2 components", WRONG_BRAND)
+
+
+async def test_designs_are_read_together_and_a_failure_spares_the_rest(stage, repo, monkeypatch):
+    rows = "Name;Node;Target\ngone;99:1;src/rail-plan.html\nabsent;3:1;src/no.html\ncontact;4:1;src/rail-contact.html\n"
+    write_files(repo.parent, {"list.csv": rows})
+    told = Told()
+    with FigmaServer({KEY: [repo / "designs/rail-notice", repo / "designs/rail-contact"]}) as figma:
+        for name, value in figma.env.items():
+            monkeypatch.setenv(name, value)
+        run = await batch(stage, repo, check=True, watcher=told, file=KEY)
+    assert verdicts(run) == {"gone": "undetermined", "absent": "undetermined", "contact": "pass"}
+    assert [request.endpoint for request in figma.requests].count("nodes") == 1
+    (message,) = told.messages
+    assert "list.csv:2: " in message and "99:1" in message
+
+
+async def test_a_mistake_in_the_set_up_leaves_no_run(stage, template, tmp_path):
+    project = shutil.copytree(template, tmp_path / "no git")
+    with pytest.raises(FixuiError, match="not in a git repository"):
+        await batch(stage, project, "rail-plan")
+    assert list_runs(project) == []
+
+
+async def test_a_token_is_repaired_once_and_dropping_it_shows_who_relied_on_it(stage, repo):
+    run = await batch(stage, repo, "rail-notice", "rail-plan", "rail-stat")
+    assert run.record.verdict == "pass"
+    assert run.record.order == ["rail-stat", "rail-plan", "rail-notice"]
+    assert git(repo, "diff", "--name-only", "main", run.record.branch).split() == ["src/rail-notice.css", "tokens.css"]
+    plan = run.record.component("rail-plan")
+    assert (plan.before.verdict, plan.attempts) == ("fail", [])
+
+    without = await drop(run, repo, ["rail-stat"], stage, Watcher())
+    assert verdicts(without) == {"rail-notice": "pass", "rail-plan": "fail", "rail-stat": "fail"}
+    assert git(repo, "diff", "--name-only", "main", without.record.branch) == "src/rail-notice.css"
+
+
+async def test_the_cap_holds_for_the_whole_batch_and_resuming_pays_only_for_the_rest(stage, repo, monkeypatch):
+    replace_in(repo / "src/rail-contact.css", "padding: 16px;", "padding: 12px;")
+    commit_all(repo)
+    steps = (
+        *attempt("border-radius: 4px", "border-radius: 12px", "src/rail-notice.css"),
+        *attempt("padding: 12px", "padding: 16px", "src/rail-contact.css"),
+    )
+    with ClaudeServer(*steps) as claude:
+        claude.use(monkeypatch)
+        run = await batch(stage, repo, "rail-notice", "rail-contact", fixer="claude", max_batch_cost=0.0)
+        assert [component.stop for component in run.record.components] == ["money spent", "money spent"]
+        assert claude.requests == []
+
+        session = Session.resumed(repo, None, {"max_batch_cost": 5.0})
+        await session.work(stage, Watcher())
+    record = session.run.record
+    assert (record.id, record.verdict, len(claude.requests)) == (run.record.id, "pass", 4)
+    assert 0 < record.cost_usd == pytest.approx(sum(each.attempts[0].cost_usd for each in record.components))
+    with pytest.raises(FixuiError, match="has finished"):
+        Session.resumed(repo, None, {})
+
+
+def attempts_so_far(repo):
+    runs = list_runs(repo)
+    return {each.name: each.attempts for run in runs for each in run.record.components if each.attempts}
+
+
+def stop_and_resume(repo, after_components, how):
+    """Returns the result. The checkout is untouched, nothing is redone, and a clone of the one branch passes."""
+    before = checkout_state(repo)
+    process = cli.start(repo, "batch")
+    cli.wait_until(lambda: len(attempts_so_far(repo)) >= after_components or process.poll() is not None)
+    os.kill(process.pid, how)
+    stopped = cli.finish(process)
+    assert stopped.status == (130 if how == signal.SIGINT else -how), stopped.stderr
+    assert how != signal.SIGINT or "fixui batch --resume" in stopped.stdout
+    done = attempts_so_far(repo)
+
+    resumed = cli.fixui(repo, "batch", "--resume", "--json")
+    assert resumed.status == 0, resumed.stdout + resumed.stderr
+    finally_done = attempts_so_far(repo)
+    assert len(finally_done) > len(done)
+    assert all(finally_done[name][: len(made)] == made for name, made in done.items())
+    assert git(repo, "branch", "--format=%(refname:short)").split() == ["fixui/batch", "main"]
+    assert len(subjects(repo, "main..fixui/batch")) == sum(map(len, finally_done.values()))
+    assert checkout_state(repo) == before and len(worktrees(repo)) == 1 and len(list_runs(repo)) == 1
+
+    clone = repo.with_name("clone")
+    git(repo, "clone", "-q", "--branch", "fixui/batch", repo, clone)
+    checked = cli.fixui(clone, "batch", "--check", "--json")
+    assert checked.status == 0, checked.stdout + checked.stderr
+    assert [each["name"] for each in checked.json["components"]] == [
+        each["name"] for each in resumed.json["components"]
+    ]
+    return resumed.json
+
+
+def test_a_killed_batch_is_resumed_to_one_passing_branch(repo):
+    result = stop_and_resume(repo, 1, signal.SIGKILL)
+    assert (result["branch"], len(result["components"]), len(result["components"][-1]["cases"])) == (
+        "fixui/batch",
+        5,
+        4,
+    )
+
+
+@pytest.mark.slow
+def test_ctrl_c_ends_with_a_summary_and_can_be_resumed(repo):
+    assert stop_and_resume(repo, 1, signal.SIGINT)["verdict"] == "pass"
+
+
+@pytest.mark.slow
+@pytest.mark.timeout(3600)
+async def test_forty_components_killed_halfway(stage, tmp_path):
+    repo = make_repo(await make_kit(stage, tmp_path / "kit", parts(39), wrong_token=True, button_set=True))
+    result = stop_and_resume(repo, 20, signal.SIGKILL)
+    assert [each["verdict"] for each in result["components"]] == ["pass"] * 40
+    changed = git(repo, "diff", "main", "fixui/batch")
+    assert "+  --brand: #4338ca;" in changed and "!important" not in changed
