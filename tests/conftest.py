@@ -23,6 +23,7 @@ def private_environment(tmp_path_factory):
             if name != "FIXUI_BROWSER":
                 patch.delenv(name)
         patch.setenv("FIXUI_HOME", str(tmp_path_factory.mktemp("fixui-home")))
+        patch.setenv("FIXUI_BRIDGE_PORT", "0")
         yield
 
 
