@@ -21,7 +21,9 @@ class Place:
 
 @dataclass(frozen=True)
 class Finding:
-    check: str  # geometry, spacing, paint, type, text, pixels, accessibility, soundness, structure, rules, render, guard
+    check: (
+        str  # geometry, spacing, paint, type, text, pixels, accessibility, soundness, structure, rules, render, guard
+    )
     node: str | None
     layer: str
     selector: str | None  # short and readable; `places` has the exact elements

@@ -1,0 +1,58 @@
+"""Which fonts really drew the text."""
+
+import asyncio
+from collections import defaultdict
+from typing import NamedTuple
+from weakref import WeakKeyDictionary
+
+from fixui.tools.browser.capture.model import Capture, Element
+from fixui.tools.browser.capture.script import call
+from fixui.tools.browser.view import View
+
+
+class FontRequest(NamedTuple):
+    families: str
+    weight: str
+    style: str
+
+    @classmethod
+    def of(cls, element: Element) -> "FontRequest":
+        return cls(element.style["font-family"], element.style["font-weight"], element.style["font-style"])
+
+
+class UsedFont(NamedTuple):
+    family: str  # the name inside the font's file
+    postscript_name: str
+    downloaded: bool  # it came from an @font-face
+
+
+UsedFonts = dict[FontRequest, tuple[UsedFont, ...]]  # the one that drew most comes first
+
+_known: WeakKeyDictionary[View, UsedFonts] = WeakKeyDictionary()
+
+
+async def used_fonts(view: View, page: Capture) -> UsedFonts:
+    known = _known.setdefault(view, {})
+    characters: dict[FontRequest, set[str]] = defaultdict(set)
+    for text in page.texts:
+        if (request := FontRequest.of(text.element)) not in known:
+            characters[request].update(*(word.text for word in text.words))
+    if characters:
+        samples = [[*request, "".join(sorted(used))] for request, used in characters.items()]
+        known.update(zip(characters, await _ask(view, samples), strict=True))
+    return dict(known)
+
+
+async def _ask(view: View, samples: list[list[str]]) -> list[tuple[UsedFont, ...]]:
+    send = view.cdp.send
+    sheet = await send("DOM.requestNode", {"objectId": await call(view, "showSamples", samples, by_value=False)})
+    nodes = (await send("DOM.querySelectorAll", {"nodeId": sheet["nodeId"], "selector": "div"}))["nodeIds"]
+    replies = await asyncio.gather(*(send("CSS.getPlatformFontsForNode", {"nodeId": node}) for node in nodes))
+    await call(view, "removeSamples")
+    return [
+        tuple(
+            UsedFont(font["familyName"], font["postScriptName"], font["isCustomFont"])
+            for font in sorted(reply["fonts"], key=lambda font: (-font["glyphCount"], font["familyName"]))
+        )
+        for reply in replies
+    ]

@@ -1,0 +1,63 @@
+"""axe-core's rules for WCAG A and AA, and contrast that the design itself lacks."""
+
+import functools
+import json
+from collections.abc import Iterator
+from importlib.util import find_spec
+from pathlib import Path
+
+from fixui.tools.browser.capture.script import evaluate
+from fixui.tools.browser.view import View
+from fixui.tools.gate.layout.observed import Observed
+from fixui.tools.gate.slips import Slip
+from fixui.tools.gate.verdict import Note
+
+# The design decides these, and the page is held to the design; or they are about the page round the component.
+_SKIPPED = (
+    *("color-contrast", "link-in-text-block", "target-size", "bypass", "document-title", "html-has-lang"),
+    *("html-lang-valid", "html-xml-lang-mismatch", "meta-viewport", "meta-refresh", "aria-hidden-body"),
+)
+Violation = tuple[str, str, str]  # the rule, what it asks, and the element's path
+
+
+@functools.cache
+def _axe() -> str:
+    # Importing the package would load Playwright's other API as well.
+    spec = find_spec("axe_playwright_python")
+    assert spec and spec.origin, "axe-playwright-python is a dependency"
+    source = Path(spec.origin).with_name("axe.min.js").read_text(encoding="utf-8")
+    return f"(function (define, module) {{ {source}\n }})()"  # the page's own module loader must not catch it
+
+
+async def violations(view: View) -> list[Violation]:
+    await evaluate(view, _axe())
+    runner = Path(__file__).with_suffix(".js").read_text(encoding="utf-8")
+    return [tuple(found) for found in await evaluate(view, f"({runner})({json.dumps(_SKIPPED)})")]
+
+
+def check(observed: Observed, found: list[Violation]) -> Iterator[Slip]:
+    pairing = observed.pairing
+    elements = (
+        {each.ref.path: each for each in pairing.painted.capture.elements if not each.ref.pseudo} if found else {}
+    )
+    for rule, demand, path in found:
+        while path not in elements and " > " in path:
+            path = path.rpartition(" > ")[0]
+        element = elements.get(path, pairing.painted.capture.root)
+        inside = [layer for layer, each, _ in pairing.things() if element in each.lineage()]
+        layer = inside[0] if len(inside) == 1 else pairing.container_of(element)
+        yield Slip("accessibility", layer, element, rule, "no violation", "violated", 5, f"{demand}.")
+
+
+def contrast_notes(observed: Observed) -> Iterator[Note]:
+    """Colours are held to the design, so low contrast is the design's own. One note for each pair of colours."""
+    seen = set()
+    for layer, text in observed.texts.items():
+        style, behind = text.style, observed.behind(layer)
+        if style.color and behind and (style.color, behind.hex, style.size) not in seen:
+            ratio = style.color.faded(observed.pairing.wanted.surfaces[layer].opacity).over(behind).contrast(behind)
+            needed = 3 if style.size >= 24 or (style.size >= 18.66 and style.weight >= 700) else 4.5
+            if 1.05 < ratio < needed:
+                seen.add((style.color, behind.hex, style.size))
+                message = f"{layer.name}: {style.color.css} on {behind.hex} has a contrast of {ratio:.1f}, where WCAG asks for {needed}."
+                yield Note("design", message, layer.id)

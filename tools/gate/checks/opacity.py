@@ -1,0 +1,72 @@
+"""Opacity: what each thing ends up with, blamed on the outermost element that explains it."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from fixui.tools.browser.capture import Element
+from fixui.tools.color import Color
+from fixui.tools.figma.model import Layer, number
+from fixui.tools.gate import tolerances
+from fixui.tools.gate.layout.observed import Observed
+from fixui.tools.gate.pairing import Pairing
+from fixui.tools.gate.scene.painted import own_opacity, text_color
+from fixui.tools.gate.slips import Proof, Slip
+
+
+class _Thing(NamedTuple):
+    layer: Layer
+    element: Element
+    ratio: float  # of its opacity on the page to that in the design; 1 where the result is right
+    proof: Proof | None
+
+
+def check(observed: Observed) -> Iterator[Slip]:
+    things = list(_things(observed))
+    if all(thing.ratio == 1 for thing in things):
+        return
+    ratios: dict[Element, list[float]] = defaultdict(list)
+    for thing in things:
+        for element in thing.element.lineage():
+            ratios[element].append(thing.ratio)
+    blamed: dict[Element, list[_Thing]] = defaultdict(list)
+    for thing in (thing for thing in things if thing.ratio != 1):
+        alike = [each for each in thing.element.lineage() if max(abs(r - thing.ratio) for r in ratios[each]) < 0.02]
+        faded = [each for each in alike if own_opacity(each) < 1 and own_opacity(each) / thing.ratio < 1.02]
+        candidates = (faded if thing.ratio < 1 else _likeliest(observed.pairing, thing, alike)) or alike
+        blamed[candidates[-1] if candidates else thing.element].append(thing)
+    for element, group in blamed.items():
+        own, first = own_opacity(element), group[0]
+        holder = observed.pairing.container_of(element) if len(group) > 1 else first.layer
+        expected, size = number(min(1, own / first.ratio)), 20 * abs(first.ratio - 1)
+        yield Slip("paint", holder, element, "opacity", expected, number(own), size, proof=first.proof)
+
+
+def _likeliest(pairing: Pairing, thing: _Thing, elements: list[Element]) -> list[Element]:
+    """Those whose mended opacity would be one that the design has on the way to the thing."""
+    stated = {layer.opacity for layer in (thing.layer, *pairing.wanted.ancestors(thing.layer))} - {1}
+    return [each for each in elements if any(abs(own_opacity(each) / thing.ratio - value) < 0.02 for value in stated)]
+
+
+def _things(observed: Observed) -> Iterator[_Thing]:
+    pairing = observed.pairing
+    roots = pairing.wanted.root, pairing.painted.root
+    shapes = [(each.surface, each.color, other.surface, other.color) for each, other in pairing.shapes.items()]
+    for wanted, ours, painted, theirs in [
+        *shapes,
+        *[(roots[0], roots[0].color, roots[1], roots[1].color)] * roots[0].paints,
+    ]:
+        ratio = _ratio(ours, wanted.opacity, theirs, painted.opacity)
+        yield _Thing(wanted.owner, painted.owner, ratio, Proof("design", wanted.box.grown(1), tolerances.PROOF_SHARE))
+    for layer, text in observed.texts.items():
+        element = text.passage.element
+        opacities = pairing.wanted.surfaces[layer].opacity, pairing.painted.surfaces[element].opacity
+        ratio = _ratio(text.style.color, opacities[0], text_color(element), opacities[1])
+        yield _Thing(layer, element, ratio, Proof("text", layer.box) if "opacity" in layer.silent else None)
+
+
+def _ratio(ours: Color | None, wanted: float, theirs: Color | None, painted: float) -> float:
+    """Where the colours differ as typed, either they make up for the opacity or they are the finding."""
+    if abs(wanted - painted) <= tolerances.OPACITY or (ours and theirs and not tolerances.same_color(ours, theirs)):
+        return 1.0
+    return painted / wanted if painted and wanted else 1.0

@@ -1,0 +1,131 @@
+"""Fills, gradients, radii and the colour of drawings."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+
+from fixui.tools.browser.capture import Element
+from fixui.tools.browser.capture.model import CORNERS
+from fixui.tools.color import Color
+from fixui.tools.figma.model import Corners, Layer
+from fixui.tools.gate import tolerances
+from fixui.tools.gate.axes import contains
+from fixui.tools.gate.checks import effects, strokes
+from fixui.tools.gate.layout.observed import Observed, layer_box
+from fixui.tools.gate.scene import css
+from fixui.tools.gate.scene.shapes import Shape, Surface
+from fixui.tools.gate.slips import Proof, Slip
+from fixui.tools.gate.tolerances import same_color
+from fixui.tools.geometry import Box
+
+# Chromium leaves these out of a computed gradient.
+_DEFAULTS = re.compile(r"(?<=\()180deg,|from 0deg|at 50% 50%|ellipse|in srgb\b(?!-)")
+
+
+def check(observed: Observed) -> Iterator[Slip]:
+    pairing = observed.pairing
+    if pairing.design.root not in pairing.wanted.ignored and pairing.design.root not in pairing.drawn_whole:
+        root = pairing.painted.root
+        yield from compare(pairing.wanted.root, root) if pairing.design.root.kind == "box" else ()
+    for shape, partner in pairing.shapes.items():
+        if shape.kind == partner.kind == "plate":
+            yield from compare(shape.surface, partner.surface)
+        elif "line" in (shape.kind, partner.kind) or (shape.kind == "drawing" and shape.owner not in observed.pictures):
+            yield from strokes.compare_lines(shape, partner)
+        else:
+            yield from _drawing(shape, partner)
+
+
+def compare(wanted: Surface[Layer], painted: Surface[Element]) -> Iterator[Slip]:
+    slips = (*_fill(wanted, painted), *strokes.compare(wanted, painted), *_radii(wanted, painted))
+    outlined_otherwise = wanted.shaped or painted.shaped or wanted.turned or painted.turned
+    for slip in (*slips, *effects.compare(wanted, painted)):
+        yield replace(slip, proof=slip.proof or Proof("design", wanted.box.grown(1))) if outlined_otherwise else slip
+
+
+def same_paint(wanted: Color, wanted_opacity: float, painted: Color, painted_opacity: float) -> bool:
+    """As typed, which leaves the opacities to their own check; or once they are applied."""
+    return same_color(wanted, painted) or same_color(wanted.faded(wanted_opacity), painted.faded(painted_opacity))
+
+
+def _fill(wanted: Surface[Layer], painted: Surface[Element]) -> Iterator[Slip]:
+    proof = Proof("design", wanted.box, tolerances.PROOF_SHARE)
+    exact = all(paint.flag.exact for paint in wanted.owner_of("gradients").fills)
+    if exact and (apart := gradient_distance(wanted.gradients, painted.gradients)):
+        expected, actual = (", ".join(each.gradients) or "none" for each in (wanted, painted))
+        owners = wanted.owner_of("gradients"), painted.owner_of("gradients")
+        yield Slip("paint", *owners, "background-image", expected, actual, apart, proof=proof)
+    covered = wanted.pictured and painted.pictured and not wanted.color.alpha
+    if not covered and not same_paint(wanted.color, wanted.opacity, painted.color, painted.opacity):
+        expected, actual = (each.color.css if each.color.alpha else "transparent" for each in (wanted, painted))
+        owners = wanted.owner_of("color"), painted.owner_of("color")
+        yield Slip(
+            "paint", *owners, "background-color", expected, actual, wanted.color.distance(painted.color), proof=proof
+        )
+
+
+def gradient_distance(wanted: tuple[str, ...], painted: tuple[str, ...]) -> float:
+    """0 where they are written alike. The same gradient can be written in many ways, which pixels then excuse."""
+    ours, theirs = (_gradient_parts(", ".join(layers)) for layers in (wanted, painted))
+    if ours[0] != theirs[0] or len(ours[1]) != len(theirs[1]):
+        return 100.0
+    colors = [one.distance(other) for one, other in zip(ours[1], theirs[1], strict=True) if not same_color(one, other)]
+    if len(ours[2]) != len(theirs[2]):
+        return 50.0 + sum(colors)
+    numbers = [abs(one - other) for one, other in zip(ours[2], theirs[2], strict=True)]
+    return min(49.0, sum(colors) + sum(apart for apart in numbers if apart > tolerances.GRADIENT_NUMBER))
+
+
+def _gradient_parts(value: str) -> tuple[list[str], list[Color], list[float]]:
+    colors = [color for written in css.COLOR.findall(value) if (color := Color.parse(written))]
+    rest = css.COLOR.sub("", _DEFAULTS.sub("", value))
+    words = [word for word in re.findall(r"[a-z][a-z-]+", rest) if word not in ("deg", "px")]
+    return words, colors, [number for number in map(float, css.NUMBER.findall(rest)) if number not in (0, 100)]
+
+
+def _radii(wanted: Surface[Layer], painted: Surface[Element]) -> Iterator[Slip]:
+    if not all(each.fill_shows or any(map(each.showing_bands, range(4))) for each in (wanted, painted)):
+        return
+    box = layer_box(wanted, painted)
+    grown = (painted.box.width - box.width) / 2
+    radii = Corners(*(max(0, radius - grown) if radius else 0 for radius in painted.radii))
+    errors = [
+        abs(ours - theirs)
+        for ours, theirs in zip(wanted.radii, radii, strict=True)
+        if abs(ours - theirs) > tolerances.RADIUS and not (_is_round(ours, wanted.box) and _is_round(theirs, box))
+    ]
+    if not errors:
+        return
+    layer = max(wanted.members, key=lambda member: (member.ellipse, max(member.radii)))
+    stated = layer.radii if any(layer.radii) else wanted.radii
+    expected = "50%" if layer.ellipse else Corners(*(radius + grown if radius else 0 for radius in stated)).css
+    unsure = "radii" in layer.silent or not contains(wanted.visible, wanted.box)
+    proof = Proof("design", wanted.box.grown(1)) if unsure else None
+    yield Slip(
+        "paint", layer, _rounded(painted), "border-radius", expected, painted.radii.css, max(errors), proof=proof
+    )
+
+
+def _is_round(radius: float, box: Box) -> bool:
+    return radius >= min(box.width, box.height) / 2 - tolerances.RADIUS
+
+
+def _rounded(painted: Surface[Element]) -> Element:
+    """The element whose own radius gives the surface its corners."""
+    holders = [*painted.members, *(painted.owner.lineage() if any(painted.radii) else ())]
+    rounded = (each for each in holders if any(each.style[f"border-{at}-radius"] != "0px" for at in CORNERS))
+    return next(rounded, painted.owner)
+
+
+def _drawing(shape: Shape[Layer], partner: Shape[Element]) -> Iterator[Slip]:
+    wanted, painted = shape.surface, partner.surface
+    cut_out = painted.shaped and painted.paints and not shape.group and not wanted.owner.stroke
+    if cut_out and (wanted.gradients or painted.gradients):
+        yield from _fill(wanted, painted)
+    elif (ours := shape.color) and (theirs := partner.color) and ours.alpha == theirs.alpha == 1:
+        name = partner.colors[0][0] if partner.colors else "background-color"
+        flat = not any(surface.opacity < 1 or surface.blend != "normal" for surface in (wanted, painted))
+        if not same_color(ours, theirs):
+            message = "The picture itself has another colour." if name == "image" else ""
+            values = "color" if name == "image" else name, ours.css, theirs.css, ours.distance(theirs), message
+            yield Slip("paint", shape.owner, partner.owner, *values, proof=None if flat else Proof("design", shape.box))

@@ -1,0 +1,74 @@
+"""Boxes, paddings and gaps; and the line heights and alignments that move them."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+from fixui.tools.figma.model import Layer, px
+from fixui.tools.gate import tolerances
+from fixui.tools.gate.axes import AXES, Axis, X
+from fixui.tools.gate.layout.compare import Comparison
+from fixui.tools.gate.layout.lines import SetText
+from fixui.tools.gate.layout.observed import Observed
+from fixui.tools.gate.slips import Slip, deviation
+
+_MOST_TRIALS = 8  # each one walks the whole design again
+
+
+def check(observed: Observed) -> Iterator[Slip]:
+    for axis in AXES:
+        yield from _with_causes(observed, axis)
+
+
+def _with_causes(observed: Observed, axis: Axis) -> list[Slip]:
+    """One line of text shows neither its line height nor its alignment, unless taking it as given mends the layout."""
+    causes: list[Slip] = []
+    doubts: dict[tuple[str, str], list[Slip]] = defaultdict(list)
+    for text in observed.texts.values():
+        if slip := (_alignment if axis is X else _line_height)(text):
+            (causes if _shows(text, axis) else doubts[slip.expected, slip.actual]).append(slip)
+    suspects: frozenset[Layer] = frozenset(slip.layer for slip in causes)
+    slips = Comparison(observed, axis, suspects).run()
+    for group in sorted(doubts.values(), key=len, reverse=True)[:_MOST_TRIALS] if slips else ():
+        more = suspects | {slip.layer for slip in group}
+        tried = Comparison(observed, axis, more).run()
+        if deviation(tried) < deviation(slips) - tolerances.LENGTH:
+            suspects, slips = more, tried
+            causes += group
+    return causes + slips
+
+
+def _shows(text: SetText, axis: Axis) -> bool:
+    if axis is not X:
+        return len(text.lines) > 1
+    widths = [sum(piece.box.width for piece in line) for line in text.lines]
+    return max(widths) - min(widths) > 2 * tolerances.LENGTH
+
+
+def _line_height(text: SetText) -> Slip | None:
+    if not text.wrong_line_heights:
+        return None
+    piece = text.wrong_line_heights[0]
+    wanted, element = text.styles[piece][0], piece.element
+    height = element.length("line-height") or piece.box.height
+    if len(text.lines) > 1 and abs(text.pitch_error) <= tolerances.LINE_HEIGHT:
+        return None  # another element on the line sets the pitch
+    size = element.length("font-size")
+    follows_size = (
+        abs(size - wanted.size) > tolerances.FONT_SIZE and abs(height * wanted.size / size - wanted.line_height) < 1
+    )
+    expected = "normal" if wanted.line_height_unit == "auto" else px(wanted.line_height)
+    actual = px(height) if element.length("line-height") else "normal"
+    error = abs(height - wanted.line_height)
+    return Slip(
+        "type", text.layer, element, "line-height", expected, actual, error, box=text.ink, knock_on=follows_size
+    )
+
+
+def _alignment(text: SetText) -> Slip | None:
+    block = text.passage.block
+    align = block.style["text-align"].removeprefix("-webkit-").removeprefix("-internal-")
+    sides = ("right", "left") if block.style["direction"] == "rtl" else ("left", "right")
+    align = {"start": sides[0], "end": sides[1]}.get(align, align)
+    if align == text.text.align or not (text.text.wraps or len(text.lines) > 1):
+        return None
+    return Slip("type", text.layer, block, "text-align", text.text.align, align, 4, box=text.ink)

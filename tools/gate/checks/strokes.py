@@ -1,0 +1,116 @@
+"""Strokes, whether a border, an outline or a sharp shadow draws them."""
+
+import math
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from fixui.tools.browser.capture import Element
+from fixui.tools.browser.capture.model import SIDES
+from fixui.tools.color import Color
+from fixui.tools.figma.model import Layer, px
+from fixui.tools.gate import tolerances
+from fixui.tools.gate.axes import X, Y
+from fixui.tools.gate.layout.observed import layer_box
+from fixui.tools.gate.scene.shapes import Band, Shape, Surface, strip
+from fixui.tools.gate.slips import Proof, Slip
+from fixui.tools.gate.tolerances import same_color
+
+
+class _Difference(NamedTuple):
+    part: str  # "-width", "-color", "-style", "align", or "" where the stroke is missing or stray
+    expected: str
+    actual: str
+    size: float
+
+
+def compare(wanted: Surface[Layer], painted: Surface[Element]) -> Iterator[Slip]:
+    sides: dict[_Difference, list[int]] = defaultdict(list)
+    for side in range(4):
+        for difference in _side(wanted, painted, side):
+            sides[difference].append(side)
+    owners = wanted.owner_of("bands"), painted.owner_of("bands")
+    for (part, expected, actual, size), found in sides.items():
+        for side in found[:1] if len(found) == 4 or part == "align" else found:
+            name = "stroke-align" if part == "align" else f"border{'' if len(found) == 4 else '-' + SIDES[side]}{part}"
+            unsure = not part or (part == "-width" and "stroke-width" in owners[0].silent)
+            proof = _proof(wanted, painted, found if len(found) == 4 else [side]) if unsure else None
+            yield Slip("paint", *owners, name, expected, actual, size, proof=proof)
+
+
+def _proof(wanted: Surface[Layer], painted: Surface[Element], sides: list[int]) -> Proof:
+    """A neighbour, or a thin element, may draw the same line."""
+    if len(sides) > 1:
+        return Proof("design", wanted.box.grown(1 + max(each.outset(0) for each in (wanted, painted))))
+    bands = [*wanted.bands[sides[0]], *painted.bands[sides[0]]]
+    whole = Band(min(band.inner for band in bands) - 1, max(band.outer for band in bands) + 1, None)
+    return Proof("design", strip(wanted.box, sides[0], whole), tolerances.PROOF_SHARE)
+
+
+def _side(wanted: Surface[Layer], painted: Surface[Element], side: int) -> Iterator[_Difference]:
+    ours, theirs = wanted.showing_bands(side), painted.showing_bands(side)
+    stroke = wanted.owner_of("bands").stroke
+    if not (ours or theirs) or (stroke and stroke.color is None):
+        return
+    if len(wanted.bands[side]) == len(painted.bands[side]):
+        ours, theirs = wanted.bands[side], painted.bands[side]
+    if len(ours) != len(theirs):
+        yield _Difference("", _written(ours), _written(theirs), sum(band.width for band in (*ours, *theirs)) + 10)
+        return
+    axis = X if side % 2 else Y
+    grown = (axis.size(painted.box) - axis.size(layer_box(wanted, painted))) / 2
+    for one, other in zip(ours, theirs, strict=True):
+        if not same_width(one.width, other.width):
+            yield _Difference("-width", px(one.width), px(other.width), abs(one.width - other.width))
+        elif (
+            abs(one.outer - other.outer - grown) > tolerances.STROKE_OFFSET
+            and "stroke-align" not in wanted.owner.silent
+        ):
+            yield _Difference("align", _alignment(one), _alignment(other, grown), abs(one.outer - other.outer - grown))
+        if one.color and other.color and not _same_over_fill(one.color, wanted, other.color, painted):
+            yield _Difference("-color", one.color.css, other.color.css, one.color.distance(other.color))
+        if (one.style == "solid") != (other.style == "solid"):
+            yield _Difference("-style", one.style, other.style, 5)
+
+
+def same_width(wanted: float, painted: float) -> bool:
+    return abs(wanted - painted) <= tolerances.STROKE_WIDTH or painted == max(1, math.floor(wanted))
+
+
+def _same_over_fill(ours: Color, wanted: Surface[Layer], theirs: Color, painted: Surface[Element]) -> bool:
+    if same_color(ours, theirs):
+        return True
+    ours, theirs = ours.faded(wanted.opacity), theirs.faded(painted.opacity)
+    fill = wanted.shown
+    return same_color(ours, theirs) or bool(fill and same_color(ours.over(fill), theirs.over(fill)))
+
+
+def _alignment(band: Band, grown: float = 0.0) -> str:
+    share = (band.outer + grown) / band.width
+    return {0: "inside", 0.5: "center", 1: "outside"}.get(round(share, 1), f"{px(band.outer + grown)} beyond the edge")
+
+
+def _written(bands: tuple[Band, ...]) -> str:
+    each = (f"{px(band.width)} {band.style} {band.color.css if band.color else 'gradient'}" for band in bands)
+    return ", ".join(each) or "none"
+
+
+def compare_lines(shape: Shape[Layer], partner: Shape[Element]) -> Iterator[Slip]:
+    """A rule, which on either side may be a border, a thin box or a path."""
+    axis = Y if shape.box.width > shape.box.height else X
+    if partner.kind == "line":
+        element = partner.surface.owner_of("bands")
+        color_name, width_name = (f"border-{SIDES[partner.side]}-{part}" for part in ("color", "width"))
+    else:
+        element, color_name, width_name = partner.owner, "background-color", axis.size_name
+    stroke = shape.owner.stroke
+    ours = stroke.width if shape.kind == "drawing" and stroke else axis.size(shape.box)
+    theirs = axis.size(partner.box)
+    if partner.kind != "drawing" and not same_width(ours, theirs):
+        proof = Proof("design", shape.box.grown(1 + theirs)) if "stroke-width" in shape.owner.silent else None
+        yield Slip("paint", shape.owner, element, width_name, px(ours), px(theirs), abs(ours - theirs), proof=proof)
+    one, other = shape.color, partner.color
+    if one and other and one.alpha and not _same_over_fill(one, shape.surface, other, partner.surface):
+        opaque = one.faded(shape.surface.opacity).alpha == other.faded(partner.surface.opacity).alpha
+        proof = None if opaque else Proof("design", shape.box.grown(1), tolerances.PROOF_SHARE)
+        yield Slip("paint", shape.owner, element, color_name, one.css, other.css, one.distance(other), proof=proof)

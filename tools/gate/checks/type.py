@@ -1,0 +1,115 @@
+"""Size, weight, slant, spacing, colour and decoration, for each run of text."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from fixui.tools.browser.capture import Element
+from fixui.tools.color import Color
+from fixui.tools.figma.model import Gradient, TextStyle, px
+from fixui.tools.gate import tolerances
+from fixui.tools.gate.checks.paint import gradient_distance, same_paint
+from fixui.tools.gate.layout.lines import SetText
+from fixui.tools.gate.layout.observed import Observed
+from fixui.tools.gate.scene.painted import text_color
+from fixui.tools.gate.slips import Proof, Slip
+from fixui.tools.gate.verdict import Note
+
+
+def check(observed: Observed) -> Iterator[Slip | Note]:
+    for text in observed.texts.values():
+        runs = dict.fromkeys((piece.element, style) for piece, styles in text.styles.items() for style in styles)
+        if not text.reads_right and len(text.text.runs) > 1:
+            continue  # there is no telling which words should have which style
+        found = {run: [*_metrics(text, *run), *_color(observed, text, *run)] for run in runs}
+        slips = list(dict.fromkeys(slip for each in found.values() for slip in each))
+        if slips and not all(found.values()) and "text-runs" in text.layer.silent:
+            slips = [replace(slip, proof=Proof("text", text.layer.box)) for slip in slips]
+            message = f"{text.layer.name}: the JSON has no styles for parts of this text, so only pixels judge them."
+            yield Note("unchecked", message, text.layer.id)
+        yield from slips
+
+
+def _metrics(text: SetText, element: Element, wanted: TextStyle) -> Iterator[Slip]:
+    def slip(name: str, expected: str, actual: str, size: float, knock_on: bool = False) -> Slip:
+        return Slip("type", text.layer, element, name, expected, actual, size, box=text.ink, knock_on=knock_on)
+
+    style, size = element.style, element.length("font-size") * element.zoom
+    if wrong_size := abs(size - wanted.size) > tolerances.FONT_SIZE:
+        yield slip("font-size", px(wanted.size), px(size), 2 * abs(size - wanted.size))
+    if (weight := float(style["font-weight"])) != wanted.weight:
+        yield slip("font-weight", str(wanted.weight), style["font-weight"], abs(weight - wanted.weight) / 50)
+    if (style["font-style"] != "normal") != wanted.italic:
+        yield slip("font-style", "italic" if wanted.italic else "normal", style["font-style"], 4)
+    spacing = _letter_spacing(element) * element.zoom
+    if (error := abs(spacing - wanted.letter_spacing)) > tolerances.LETTER_SPACING:
+        in_ems = (
+            wrong_size
+            and size > 0
+            and abs(spacing * wanted.size / size - wanted.letter_spacing) <= tolerances.LETTER_SPACING
+        )
+        yield slip("letter-spacing", px(wanted.letter_spacing), px(spacing), 4 * error, in_ems)
+    if abs(words := element.length("word-spacing")) > tolerances.LETTER_SPACING and len(text.passage.pieces) > 1:
+        yield slip("word-spacing", "0", px(words), abs(words))
+    if style["font-variant-caps"] != wanted.caps:
+        yield slip("font-variant-caps", wanted.caps, style["font-variant-caps"], 4)
+    decorator = _decorator(element)
+    if (decoration := decorator.style["text-decoration-line"]) != wanted.decoration:
+        yield replace(slip("text-decoration-line", wanted.decoration, decoration, 4), element=decorator)
+
+
+def _letter_spacing(element: Element) -> float:
+    value = element.style["letter-spacing"]
+    return (
+        float(value[:-1]) * element.length("font-size") / 100
+        if value.endswith("%")
+        else element.length("letter-spacing")
+    )
+
+
+def _decorator(element: Element) -> Element:
+    """A line under an element also runs under its descendants, but for floating and inline blocks."""
+    for each in element.lineage():
+        if each.style["text-decoration-line"] != "none":
+            return each
+        if each.out_of_flow or each.style["display"].startswith("inline-") or each.tag == "button":
+            break
+    return element
+
+
+def _color(observed: Observed, text: SetText, element: Element, wanted: TextStyle) -> Iterator[Slip]:
+    layer, ours, theirs = text.layer, wanted.color, text_color(element)
+    clipper = next((each for each in element.lineage() if "text" in each.style["background-clip"]), None)
+    if clipper and not theirs.alpha:
+        yield from _gradient(text, clipper, wanted)
+        return
+    opacity, painted = (
+        observed.pairing.wanted.surfaces[layer].opacity,
+        observed.pairing.painted.surfaces[element].opacity,
+    )
+    outlined = element.length("-webkit-text-stroke-width") or element.style["fill"].startswith("url")
+    if wanted.fills and theirs.alpha * painted < tolerances.FAINTEST_TEXT <= opacity and not outlined:
+        message = "The text is there but can't be seen, so something else stands in for it."
+        yield Slip("soundness", layer, element, "color", "visible text", "transparent", 50, message, box=text.ink)
+    elif ours and theirs.alpha and not same_paint(ours, opacity, theirs, painted):
+        behind = observed.behind(layer)
+        if not (behind and tolerances.same_color(ours.faded(opacity).over(behind), theirs.faded(painted).over(behind))):
+            proof = Proof("text", layer.box) if "opacity" in layer.silent and _is_paler(theirs, ours, painted) else None
+            yield Slip(
+                "type", layer, element, "color", ours.css, theirs.css, ours.distance(theirs), box=text.ink, proof=proof
+            )
+    elif ours is None and not outlined:
+        yield from _gradient(text, element, wanted)
+
+
+def _is_paler(painted: Color, wanted: Color, opacity: float) -> bool:
+    return painted.alpha * opacity < wanted.alpha and painted.hex == wanted.hex
+
+
+def _gradient(text: SetText, element: Element, wanted: TextStyle) -> Iterator[Slip]:
+    """A gradient spans the layer, and on the page the element, so the same numbers give the same result only roughly."""
+    ours = tuple(paint.css for paint in reversed(wanted.fills) if isinstance(paint, Gradient))
+    theirs = tuple(art.value for art in element.art if art.kind == "gradient")
+    if ours and (apart := gradient_distance(ours, theirs)):
+        expected, actual = ", ".join(ours), ", ".join(theirs) or "none"
+        proof = Proof("text-color", text.layer.box) if theirs else None
+        yield Slip("paint", text.layer, element, "background-image", expected, actual, apart, box=text.ink, proof=proof)

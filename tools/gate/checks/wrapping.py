@@ -1,0 +1,60 @@
+"""Texts of several lines: how wide they run, and how their paragraphs are spaced."""
+
+from collections.abc import Iterator
+
+from fixui.tools.figma.model import px
+from fixui.tools.gate import tolerances
+from fixui.tools.gate.layout.lines import SetText
+from fixui.tools.gate.layout.observed import Observed
+from fixui.tools.gate.slips import Proof, Slip
+from fixui.tools.gate.verdict import Note
+
+
+def check(observed: Observed) -> Iterator[Slip | Note]:
+    for text in observed.texts.values():
+        if text.reads_right and not text.layer.turned and not text.text.trimmed:
+            yield from _check(text)
+
+
+def has_its_width(text: SetText) -> bool:
+    """Then, with the right type, a line can end at another word only because the font is another version."""
+    room = text.passage.block.content_box.width
+    return min(abs(room + indent - text.layer.box.width) for indent in (0, text.indent)) <= tolerances.LENGTH
+
+
+def _check(text: SetText) -> Iterator[Slip | Note]:
+    layer, block, pitch = text.layer, text.passage.block, text.style.line_pitch
+    extra = text.extra_height if layer.vertical.intent == "hug" or not text.text.wraps else 0.0
+    lines = round(extra / pitch)
+    uneven = abs(extra - lines * pitch) > tolerances.LENGTH + tolerances.AUTO_LINE_HEIGHT
+    if len(text.text.paragraphs) > 1 and uneven and not text.wrong_line_heights:
+        wanted, joints = text.text.paragraph_spacing, len(text.text.paragraphs) - 1
+        message = "The paragraphs are spaced otherwise."
+        yield Slip("spacing", layer, block, "row-gap", px(wanted), px(wanted + extra / joints), abs(extra), message)
+    elif lines and (overflows := text.width_drift > tolerances.TEXT_WIDTH) | (not text.text.wraps):
+        expected, actual = (f"{count} line{'s' * (count != 1)}" for count in (len(text.lines) - lines, len(text.lines)))
+        message = "The text runs out of its box." if overflows and lines < 0 else "The text breaks into other lines."
+        yield Slip("geometry", layer, block, "lines", expected, actual, abs(extra), message, knock_on=True)
+    elif (lines or len(text.lines) > 1) and text.text.wraps and not has_its_width(text):
+        width, wanted = block.content_box.width, layer.box.width
+        proof = None if lines else Proof("text", layer.box)
+        sizes = px(wanted + block.box.width - width), px(block.box.width)
+        message = "The text wraps at another width."
+        yield Slip("geometry", layer, block, "width", *sizes, abs(width - wanted), message, proof=proof, knock_on=True)
+    elif abs(lines) > 1 + len(text.lines) // 10:
+        message = "The text breaks into other lines."
+        yield Slip(
+            "geometry",
+            layer,
+            block,
+            "lines",
+            str(len(text.lines) - lines),
+            str(len(text.lines)),
+            abs(extra),
+            message,
+            knock_on=True,
+        )
+    elif lines:
+        yield Note(
+            "info", f"{layer.name}: with the same type and width, the browser needs {len(text.lines)} lines.", layer.id
+        )

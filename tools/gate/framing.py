@@ -1,0 +1,66 @@
+"""The surroundings in which a design's page is rendered."""
+
+import math
+
+from fixui.tools.browser.capture import Capture
+from fixui.tools.browser.mount import Frame
+from fixui.tools.color import WHITE, Color
+from fixui.tools.figma.model import Design
+from fixui.tools.gate.tolerances import same_color
+
+# What transparency is shown as. It is far from white, black and the usual brand colours, so alpha counts.
+MATTE = Color(0.53, 0.56, 0.5)
+_DESKTOP = (1280, 800)
+_PHONES = (320, 360, 375, 390, 393, 402, 412, 414, 428, 430, 440)
+_TABLETS = (744, 768, 800, 810, 820, 834)
+_WIDE = 1024
+_TALLEST_VIEWPORT = 1400  # a taller frame shows a page that scrolls
+
+
+def is_full_width(design: Design) -> bool:
+    """Whether it is a screen, or a section that spans one."""
+    root = design.root
+    return (
+        root.horizontal.intent != "hug"
+        and (root.box.width >= _WIDE or root.box.width in (*_PHONES, *_TABLETS))
+        and not any(root.radii[:1] if root.box.height < 480 else ())
+    )
+
+
+def frame_for(design: Design, viewport: int | None) -> Frame:
+    root, image = design.root.box, design.image_box
+    full = is_full_width(design)
+    screen = full and root.height >= 480
+    reach = (-image.x, -image.y, image.right - root.right, image.bottom - root.bottom)
+    return Frame(
+        viewport_width=viewport or (round(root.width) if full else max(_DESKTOP[0], math.ceil(root.width))),
+        viewport_height=round(root.height) if screen and root.height <= _TALLEST_VIEWPORT else _DESKTOP[1],
+        scale=design.snapshot.scale,
+        cell_width="hug" if design.root.horizontal.intent == "hug" else root.width,
+        cell_height=None if design.root.vertical.intent == "hug" else root.height,
+        backdrop=design.snapshot.backdrop,
+        keep_page_background=screen and _is_opaque(design),
+        bleed=math.ceil(max(0, *reach)),
+    )
+
+
+def ground_for(design: Design, frame: Frame, page: Capture) -> Color:
+    """The colour on which both pictures are laid. A page may leave the root's fill to what is behind it."""
+    behind, fill = page.page_background, design.root.background
+    if frame.keep_page_background:
+        return (behind or Color.parse(frame.backdrop or "") or WHITE).over(WHITE)
+    if backdrop := Color.parse(frame.backdrop or ""):
+        return backdrop
+    lent = (
+        behind
+        and fill
+        and fill.alpha == 1
+        and same_color(behind, fill)
+        and not page.root.color("background-color").alpha
+    )
+    return fill if lent and fill else MATTE
+
+
+def _is_opaque(design: Design) -> bool:
+    fill = design.root.background
+    return fill.alpha == 1 if fill else bool(design.root.fills)

@@ -1,0 +1,126 @@
+"""Naming the property behind a distance that is wrong."""
+
+from dataclasses import dataclass, field
+
+from fixui.tools.browser.capture import Element
+from fixui.tools.figma.model import Layer, px
+from fixui.tools.gate.axes import Axis
+from fixui.tools.gate.layout.spans import Mark
+from fixui.tools.gate.pairing import Pairing
+from fixui.tools.gate.slips import Slip
+from fixui.tools.gate.tolerances import LENGTH
+from fixui.tools.geometry import Box
+
+ALIGNMENTS = {"flex-start": 0.0, "center": 0.5, "flex-end": 1.0}
+
+
+@dataclass(frozen=True)
+class _Padding:
+    layer: Layer
+    end: int
+    mark: Mark
+
+
+@dataclass
+class Blame:
+    """Collects the slips of one axis. An error is how much longer a distance is on the page than in the design."""
+
+    pairing: Pairing
+    axis: Axis
+    slips: list[Slip] = field(default_factory=list)
+
+    def gap(self, container: Layer, before: Mark, after: Mark, wanted: float, error: float) -> None:
+        paddings = [*_paddings(before, 1), *_paddings(after, 0)]
+        if self._by_padding(paddings, error):
+            return
+        padded = [each for each in paddings if self.axis.padding(each.layer, each.end)]
+        if padded and not wanted:
+            return self._padding(padded[0], self.pairing.host(padded[0].layer), error)
+        host, between = self.pairing.host(container), (before.element, after.element)
+        box = self._between(before.box, after.box)
+        return self._length("spacing", container, host, self.axis.gap_name, wanted, error, between, box)
+
+    def padding(self, container: Layer, own: Mark, inner: Mark, end: int, error: float) -> None:
+        if self._by_padding(_paddings(inner, end), error):
+            return
+        deeper = [each for each in _paddings(inner, end) if self.axis.padding(each.layer, end)]
+        if deeper and not self.axis.padding(container, end):
+            self._padding(deeper[0], self.pairing.host(deeper[0].layer), error)
+        else:
+            self._padding(_Padding(container, end, inner), own.element, error)
+
+    def size(self, layer: Layer, element: Element, error: float, knock_on: bool = False) -> None:
+        wanted = self.axis.size(layer.box)
+        self._length("geometry", layer, element, self.axis.size_name, wanted, error, knock_on=knock_on)
+
+    def offset(self, container: Layer, child: Layer, mark: Mark, error: float) -> None:
+        """One child lies `error` further along than it should."""
+        if self._by_padding(_paddings(mark, 0), error):
+            return
+        wanted = self.axis.start(child.box) - self.axis.start(container.box)
+        element = self.pairing.host(child)
+        self._length("geometry", child, element, self.axis.sides[0], wanted, error, box=mark.box)
+
+    def alignment(self, layer: Layer, name: str, share: float, free: float, error: float) -> bool:
+        """Blames the alignment, if another one would put things just there."""
+        names = {value: key for key, value in ALIGNMENTS.items()}
+        other = next((key for key, to in ALIGNMENTS.items() if abs((to - share) * free - error) <= 1), None)
+        if free <= 2 or other is None or share not in names or other == names[share]:
+            return False
+        self.keyword(layer, name, names[share], other, abs(error))
+        return True
+
+    def keyword(self, layer: Layer, name: str, expected: str, actual: str, size: float) -> None:
+        self.slips.append(Slip("geometry", layer, self.pairing.host(layer), name, expected, actual, size))
+
+    def _by_padding(self, paddings: list[_Padding], error: float) -> bool:
+        """Blames the unseen containers on the way whose own padding is off by just this much, alone or together."""
+        wrong = [(each, *found) for each in paddings if (found := self._padding_error(each, paddings))]
+        alone = [each for each in wrong if abs(each[2] - error) <= LENGTH][:1]
+        together = wrong if abs(sum(each[2] for each in wrong) - error) <= LENGTH else []
+        for padding, element, own_error in alone or together:
+            self._padding(padding, element, own_error)
+        return bool(alone or together)
+
+    def _padding_error(self, padding: _Padding, others: list[_Padding]) -> tuple[Element, float] | None:
+        layer, end, host = padding.layer, padding.end, self.pairing.host
+        alike = [each.layer for each in others if each.end == end and host(each.layer) is host(layer)]
+        if layer is not max(alike, key=lambda each: self.axis.padding(each, end)):
+            return None
+        plates = {partner.owner for partner in self.pairing.shapes.values() if partner.kind == "plate"}
+        side = self.axis.sides[end]
+        padded = [each for each in self.pairing.hosts(layer) if each.inset(side) and each not in plates and each.parent]
+        error = sum(each.inset(side) for each in padded) - sum(self.axis.padding(each, end) for each in alike)
+        return (padded[0], error) if padded and abs(error) > LENGTH else None
+
+    def _padding(self, padding: _Padding, element: Element, error: float) -> None:
+        name, wanted = f"padding-{self.axis.sides[padding.end]}", self.axis.padding(padding.layer, padding.end)
+        self._length("spacing", padding.layer, element, name, wanted, error, (padding.mark.element,))
+
+    def _length(
+        self,
+        check: str,
+        layer: Layer,
+        element: Element,
+        name: str,
+        wanted: float,
+        error: float,
+        between: tuple[Element, ...] = (),
+        box: Box | None = None,
+        knock_on: bool = False,
+    ) -> None:
+        # Text is measured to fractions of a pixel that nobody typed.
+        actual = wanted + (round(error) if abs(error - round(error)) < 0.3 else round(error, 1))
+        slip = Slip(check, layer, element, name, px(wanted), px(actual), abs(error), "", between, box, None, knock_on)
+        self.slips.append(slip)
+
+    def _between(self, before: Box, after: Box) -> Box:
+        whole = before.union(after)
+        start, end = sorted((self.axis.end(before), self.axis.start(after)))
+        if self.axis.index:
+            return Box.from_edges(whole.x, start, whole.right, end)
+        return Box.from_edges(start, whole.y, end, whole.bottom)
+
+
+def _paddings(mark: Mark, end: int) -> list[_Padding]:
+    return [_Padding(layer, end, mark) for layer in mark.through]

@@ -1,0 +1,247 @@
+"""One walk up the design's tree, comparing each container with what is in it."""
+
+import math
+from dataclasses import dataclass, field, replace
+from itertools import groupby
+
+from fixui.tools.figma.model import Layer
+from fixui.tools.gate.axes import Axis, X, contains
+from fixui.tools.gate.layout import flow
+from fixui.tools.gate.layout.blame import Blame
+from fixui.tools.gate.layout.flow import Content
+from fixui.tools.gate.layout.loose import Loose
+from fixui.tools.gate.layout.observed import Observed
+from fixui.tools.gate.layout.spans import Mark, Span, span_of
+from fixui.tools.gate.slips import Slip
+from fixui.tools.gate.tolerances import LENGTH, SAME_SIZE
+
+UNKNOWN = Span(slack=math.inf)
+
+
+@dataclass
+class Comparison:
+    observed: Observed
+    axis: Axis
+    suspects: frozenset[Layer] = frozenset()  # texts whose line height (down) or alignment (across) is taken as given
+    spans: dict[Layer, Span] = field(default_factory=dict)
+
+    def run(self) -> list[Slip]:
+        self.pairing = self.observed.pairing
+        self.blame = Blame(self.pairing, self.axis)
+        self._visit(self.pairing.design.root, 0.0)
+        return self.blame.slips
+
+    def _visit(self, layer: Layer, size_slack: float) -> None:
+        if layer in self.pairing.wanted.ignored:
+            self.spans[layer] = UNKNOWN
+        elif text := self.observed.texts.get(layer):
+            suspect = layer in self.suspects
+            self.spans[layer] = text.span(self.axis, own_line_height=suspect, realigned=suspect)
+        else:
+            children = () if layer in self.observed.pictures else layer.children
+            texts = [child for child in children if child.text]
+            for child in (*texts, *(child for child in children if not child.text)):
+                # Without auto layout, a plate behind a text may on the page be the box that hugs it.
+                on_it = (each for each in texts if not (child.in_flow or child.text) and contains(child.box, each.box))
+                self._visit(child, sum(abs(self.spans[each].drift) for each in on_it))
+            self.spans[layer] = self._container(layer, list(children), size_slack)
+
+    def _container(self, layer: Layer, children: list[Layer], size_slack: float) -> Span:
+        axis, own = self.axis, self.observed.marks[self.axis.index].get(layer, [])
+        flowing = [child for child in children if child.in_flow and not layer.turned]
+        placed = Loose(
+            layer, [child for child in children if layer.turned or not child.in_flow], self.spans, self.blame
+        )
+        content, rows = self._content(layer, flowing) if flowing else (Content(placed.span(), []), None)
+        inner = content.span
+        if not flowing:
+            inner = replace(inner, slack=abs(inner.drift))
+        if own and axis.intent(layer) == "fixed" and len(own) == 1:
+            own = list(_ends(span_of(own, slack=inner.slack).completed()))
+        span = self._joined(layer, own, inner)
+        if flowing and own:
+            self._check_paddings(layer, own, content)
+        if span.whole and axis.intent(layer) == "fixed" and (own or flowing):
+            span = self._check_size(layer, span, inner.slack + size_slack)
+        if span.first:
+            self._check_shares(layer, span, content)
+            for loose in filter(None, (placed, rows)):
+                loose.check(span)
+        return span
+
+    def _content(self, layer: Layer, children: list[Layer]) -> tuple[Content, Loose | None]:
+        assert layer.layout
+        main = layer.layout.mode == self.axis.flow
+        rows = _rows(layer, children, self.axis if main else self.axis.other)
+        if layer.layout.mode != "grid" and not self._in_order(layer, rows, report=main):
+            return Content(UNKNOWN, []), None
+        if layer.layout.mode == "grid" or (len(rows) > 1 and not main):
+            if layer.layout.mode != "grid" and self._rewrapped(rows, self.axis.other):
+                return Content(UNKNOWN, []), None
+            loose = Loose(layer, children, self.spans, self.blame)
+            self._check_cells(layer, children)
+            return Content(loose.span(), []), loose
+        if not main:
+            return flow.across(layer, children, self.spans, self.blame), None
+        return self._along(layer, rows), None
+
+    def _along(self, layer: Layer, rows: list[list[Layer]]) -> Content:
+        assert layer.layout
+        before = len(self.blame.slips)
+        if len(rows) > 1 and (kept := self._rewrapped(rows, self.axis)):
+            self._slip("geometry", layer, "flex-wrap", f"{len(rows[0])} in the first row", "other rows", knock_on=True)
+            rows = [kept]
+        contents = [flow.along(layer, row, self.spans, self.blame) for row in rows]
+        spread = self.pairing.host(layer).style["justify-content"]
+        if self.blame.slips[before:] and spread.startswith("space-") and spread != layer.layout.justify:
+            gaps = [slip for slip in self.blame.slips[before:] if slip.property == self.axis.gap_name]
+            if gaps and max(content.free for content in contents) > 2:
+                self.blame.slips[before:] = []
+                self.blame.keyword(layer, "justify-content", layer.layout.justify, spread, sum(s.size for s in gaps))
+        return contents[0]
+
+    def _in_order(self, layer: Layer, rows: list[list[Layer]], report: bool) -> bool:
+        assert layer.layout
+        axis, extents = self.axis if report else self.axis.other, self.pairing.extents
+        for row in rows if axis.gap(layer) >= 0 else ():
+            beside = [each for each in row if each in extents]
+            if len(rows) > 1:  # those that the page has wrapped elsewhere aren't out of order
+                beside = [each for each in beside if axis.other.overlap(extents[each], extents[beside[0]]) > 0]
+            if swapped := flow.out_of_order(beside, {each: axis.at(extents[each], 0.5) for each in beside}):
+                first, second = (f'"{_title(each)}"' for each in swapped)
+                if report:
+                    self._slip("structure", layer, "order", f"{first}, then {second}", f"{second}, then {first}")
+                return False
+        return True
+
+    def _rewrapped(self, rows: list[list[Layer]], axis: Axis) -> list[Layer] | None:
+        """If the page breaks the rows elsewhere, the children that are still together at the start."""
+        extents = self.pairing.extents
+        found = [(index, each) for index, row in enumerate(rows) for each in row if each in extents]
+        for (row, one), (next_row, other) in zip(found, found[1:], strict=False):
+            if (row == next_row) != (axis.start(extents[other]) > axis.start(extents[one])):
+                return rows[0][: rows[0].index(other)] if next_row == 0 else rows[0]
+        return None
+
+    def _check_cells(self, layer: Layer, children: list[Layer]) -> None:
+        """A child that fills a grid's cell shows the size of its track. One wrong track changes the shared ones."""
+        assert layer.layout
+        tracks = (layer.layout.rows if self.axis.index else layer.layout.columns).replace(", ", ",").split()
+        for child in children:
+            span = self.spans[child]
+            if child.cell and span.first and span.last and span.whole and self.axis.intent(child) == "fill":
+                start, count = (
+                    (child.cell.row, child.cell.row_span)
+                    if self.axis.index
+                    else (child.cell.column, child.cell.column_span)
+                )
+                is_set = all(track.endswith("px") for track in tracks[start : start + count] or [""])
+                drift = sum(abs(self.spans[each].drift) for each in children) if not is_set else 0
+                if abs(span.growth) > LENGTH + span.first.slack + span.last.slack + drift:
+                    self.blame.size(child, self.pairing.host(child), span.growth, knock_on=not is_set)
+
+    def _joined(self, layer: Layer, own: list[Mark], inner: Span) -> Span:
+        """Its own edges where they can be seen, and else what its content says."""
+        hugs = self.axis.intent(layer) == "hug"
+        drift = inner.drift if hugs or layer.layout is None else 0.0
+        if len(own) == 2:
+            return span_of(own, drift)
+        pinned = (
+            hugs
+            and drift
+            and any(self._is_pinned(layer, self.axis.size(each.box)) for each in self.pairing.hosts(layer))
+        )
+        marks = [
+            replace(mark, through=(*mark.through, layer)).loosened(abs(drift) if pinned else 0) for mark in _ends(inner)
+        ]
+        if own and marks:
+            marks = [own[0], marks[1]] if own[0].at == 0 else [marks[0], own[0]]
+        return span_of(marks or own, drift, inner.slack)
+
+    def _is_pinned(self, layer: Layer, size: float) -> bool:
+        """The page gives it the design's size outright, so its text may drift inside it."""
+        return abs(size - self.axis.size(layer.box)) <= SAME_SIZE
+
+    def _check_paddings(self, layer: Layer, own: list[Mark], content: Content) -> None:
+        axis, frame, inner = self.axis, span_of(own), content.span
+        pinned = frame.whole and abs(frame.growth) <= SAME_SIZE
+        slack = (abs(inner.drift) if pinned else 0.0) + (inner.slack if axis.intent(layer) == "fixed" else 0.0)
+        errors = {}
+        ends = _ends(inner)
+        for mark in ends if inner.whole else ends[-1:] if ends and ends[0].at == 1 else ends[:1]:
+            if frame.whole or mark.at == own[0].at:
+                edge = frame.mark_at(mark.at)
+                if abs(mark.shift - edge.shift) > LENGTH + mark.slack + edge.slack + slack:
+                    errors[mark] = mark.shift - edge.shift
+        element = own[0].element
+        if errors and frame.whole and axis.intent(layer) == "hug" and element.set_sizes[axis.index] and not pinned:
+            self.blame.size(layer, element, frame.growth - inner.growth)
+            return
+        for mark, error in errors.items():
+            self._blame_padding(layer, frame, content, mark, error)
+
+    def _blame_padding(self, layer: Layer, frame: Span, content: Content, mark: Mark, error: float) -> None:
+        assert layer.layout
+        axis, blame = self.axis, self.blame
+        point = next((each for each in content.points if each.mark.at == mark.at), None)
+        if point and not content.span.whole:
+            main = layer.layout.mode == axis.flow
+            free = content.free if main else axis.room(layer) - axis.size(point.child.box)
+            if blame.alignment(layer, "justify-content" if main else "align-items", mark.at, free, error):
+                return
+        if mark.at in (0, 1):
+            blame.padding(layer, frame.mark_at(mark.at), mark, int(mark.at), -error if mark.at else error)
+            return
+        element = frame.mark_at(0).element
+        start, end = (element.inset(side) - axis.padding(layer, at) for at, side in enumerate(axis.sides))
+        if abs((start - end) / 2 - error) <= LENGTH and min(abs(start), abs(end)) <= 1:
+            lopsided = int(abs(end) > abs(start))
+            blame.padding(layer, frame.mark_at(lopsided), mark, lopsided, (start, end)[lopsided])
+        elif point:
+            blame.offset(layer, point.child, mark, error)
+
+    def _check_size(self, layer: Layer, span: Span, slack: float) -> Span:
+        first, last = _ends(span)
+        if abs(span.growth) > LENGTH + first.slack + last.slack + slack:
+            self.blame.size(layer, first.element if not first.through else self.pairing.host(layer), span.growth)
+        return span
+
+    def _check_shares(self, layer: Layer, frame: Span, content: Content) -> None:
+        """Children between the outermost ones: those that share the room, or are spread or centred in it."""
+        line = content.span if content.span.whole else frame
+        if not line.whole:
+            return
+        slack = LENGTH + max(mark.slack for mark in _ends(line))
+        outermost = {mark.at for mark in _ends(content.span)}
+        for _, points in groupby(content.points, lambda point: point.mark.at):
+            point = next(points)
+            error = point.mark.shift - line.shift_at(point.mark.at)
+            if point.mark.at not in outermost and abs(error) > slack + point.mark.slack + content.span.slack:
+                along = layer.layout and layer.layout.mode == self.axis.flow
+                if along and self.axis.intent(point.child) == "fill" and self.spans[point.child].whole:
+                    self.blame.size(point.child, self.pairing.host(point.child), error)
+                else:
+                    self.blame.offset(layer, point.child, point.mark, error)
+
+    def _slip(self, check: str, layer: Layer, name: str, expected: str, actual: str, knock_on: bool = False) -> None:
+        self.blame.slips.append(
+            Slip(check, layer, self.pairing.host(layer), name, expected, actual, 20, knock_on=knock_on)
+        )
+
+
+def _ends(span: Span) -> tuple[Mark, ...]:
+    return (span.first, span.last) if span.first and span.last else ()
+
+
+def _rows(layer: Layer, children: list[Layer], axis: Axis = X) -> list[list[Layer]]:
+    rows = [children[:1]]
+    for child in children[1:]:
+        wrapped = layer.layout and layer.layout.wrap and axis.start(child.box) <= axis.start(rows[-1][-1].box)
+        rows.append([child]) if wrapped else rows[-1].append(child)
+    return rows
+
+
+def _title(layer: Layer) -> str:
+    """Siblings often share a name, but seldom their words."""
+    words = next((each.text.painted for each in layer.walk() if each.text), layer.name)
+    return " ".join(words.split())[:30]

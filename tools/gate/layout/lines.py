@@ -1,0 +1,199 @@
+"""Where a passage's lines lie, in the terms of Figma's text box."""
+
+import math
+from dataclasses import dataclass
+from functools import cached_property, reduce
+
+from fixui.tools.browser.capture import Element
+from fixui.tools.figma.model import Layer, Text, TextStyle
+from fixui.tools.gate import tolerances
+from fixui.tools.gate.axes import Axis, X, Y
+from fixui.tools.gate.layout.spans import Mark, Span, span_of
+from fixui.tools.gate.pairing.texts import ALIGNMENT_SHARES, text_of
+from fixui.tools.gate.scene.passages import Passage, Piece, key_of
+from fixui.tools.geometry import Box
+
+LIST_INDENT = 1.5  # ems, for each level of a list in Figma
+
+
+@dataclass(frozen=True, eq=False)
+class SetText:
+    """A text layer, and how the page sets it."""
+
+    layer: Layer
+    passage: Passage
+    window: Box  # what clipping leaves of it
+    bulleted: bool = False  # the page has a marker before it
+
+    @cached_property
+    def text(self) -> Text:
+        return text_of(self.layer)
+
+    @cached_property
+    def style(self) -> TextStyle:
+        return self.text.style
+
+    @cached_property
+    def reads_right(self) -> bool:
+        return self.passage.key == key_of(self.text.painted)
+
+    @cached_property
+    def styles(self) -> dict[Piece, tuple[TextStyle, ...]]:
+        """The design's styles for the letters of each piece."""
+        if len(self.text.runs) == 1 or not self.reads_right:
+            return dict.fromkeys(self.passage.pieces, (self.style,))
+        per_letter = iter([run.style for run in self.text.runs for _ in key_of(run.painted)])
+        return {
+            piece: tuple(dict.fromkeys(next(per_letter, self.style) for _ in key_of(piece.text)))
+            for piece in self.passage.pieces
+        }
+
+    @cached_property
+    def lines(self) -> list[list[Piece]]:
+        """Those that can be seen, where the design cuts its text short too."""
+        seen = [line for line in self.passage.lines if Y.at(line[0].box, 0.5) < self.window.bottom]
+        return (seen if self.text.truncated else None) or self.passage.lines
+
+    @cached_property
+    def indent(self) -> float:
+        """The room that a list marker takes. A reduced JSON doesn't say which texts are lists."""
+        first = self.text.paragraphs[0]
+        guessed = self.bulleted and "text-runs" in self.layer.silent
+        levels = max(1, first.level) if first.list_kind or guessed else 0
+        return levels * LIST_INDENT * self.style.size
+
+    @cached_property
+    def ink(self) -> Box:
+        box = reduce(Box.union, (piece.box for line in self.lines for piece in line))
+        if not self.text.truncated:
+            return box
+        return Box.from_edges(max(box.x, self.window.x), box.y, min(box.right, self.window.right), box.bottom)
+
+    @property
+    def width_drift(self) -> float:
+        """How much wider the words are than the design's box."""
+        return self.ink.width + self.indent - self.layer.box.width
+
+    @property
+    def fills_its_box(self) -> bool:
+        return abs(self.width_drift) <= tolerances.fair_text_drift(self.layer.box.width)
+
+    @cached_property
+    def wrong_line_heights(self) -> list[Piece]:
+        return [piece for piece in self.passage.pieces if not _fair_line_height(piece, self.styles[piece][0])]
+
+    @property
+    def extra_height(self) -> float:
+        """How much taller the lines are than the design's, beyond what their line height explains."""
+        top, bottom = self._extent(own_line_height=True)
+        own = sum(max(self._height(piece, own=True) for piece in line) for line in self.lines)
+        wanted = sum(max(self._height(piece, own=False, rounded=True) for piece in line) for line in self.lines)
+        return bottom - top - (own - wanted) - self.layer.box.height
+
+    @property
+    def pitch_error(self) -> float:
+        """How far the step from the first line to the second is from any that the design allows."""
+        step = _middle(self.lines[1][0]) - _middle(self.lines[0][0])
+        return min(step - self.style.line_height, step - self.style.line_pitch, key=abs)
+
+    @cached_property
+    def windows(self) -> tuple[Box, Box]:
+        """The same words in the design, and on the page."""
+        box, ink = self.layer.box, self.ink
+        start = ink.x - (self.indent if self.text.direction == "ltr" else 0)
+        found = Box(start, ink.y, ink.width + self.indent, ink.height)
+        across, down = self.span(X), self.span(Y)
+        own_width = not self.text.wraps and self.fills_its_box
+        left, right = (across.shift_at(end if own_width else 0.5 if across.whole else 0) for end in (0, 1))
+        wanted = Box.from_edges(
+            found.x - left, found.y - down.shift_at(0), found.right - right, found.bottom - down.shift_at(1)
+        )
+        if self.text.wraps and (len(self.lines) > 1 or abs(down.growth) > self.style.size / 2):
+            whole = Box(box.x, wanted.y, box.width, wanted.height)
+            return whole, Box(box.x + left, found.y, box.width, found.height)
+        return wanted, found
+
+    def span(self, axis: Axis, *, own_line_height: bool = False, realigned: bool = False) -> Span:
+        """The two options try out a cause: a line height that is wrong, or an alignment."""
+        if self.layer.turned:
+            shift = axis.at(self.ink, 0.5) - axis.at(self.layer.box, 0.5)
+            return span_of([self._mark(0.5, shift, abs(axis.size(self.ink) - axis.size(self.layer.box)) / 2)])
+        return self._across(realigned) if axis is X else self._down(own_line_height)
+
+    def _mark(self, at: float, shift: float, slack: float) -> Mark:
+        return Mark(at, shift, self.passage.element, self.ink, slack)
+
+    def _across(self, realigned: bool) -> Span:
+        box, rtl = self.layer.box, self.text.direction == "rtl"
+        ink = self.passage.block.content_box if realigned else self.ink
+        indent = self.indent + (self.text.indent if len(self.lines) == 1 else 0)
+        left, right = ink.x - (0 if rtl else indent), ink.right + (indent if rtl else 0)
+        start, end = left - box.x, right - box.right
+        leading, trailing = self._spaces()
+        trailing += abs(self.style.letter_spacing)  # a browser spaces the last letter too
+        if not self.text.wraps:
+            pinned = abs(self.passage.block.content_box.width - box.width) <= tolerances.SAME_SIZE
+            slack = abs(end - start) if pinned and self.fills_its_box else 0
+            return span_of([self._mark(0, start, leading + slack), self._mark(1, end, trailing + slack)], end - start)
+        share = ALIGNMENT_SHARES[self.text.align]
+        # Words that just fill their box sit in it alike under any alignment, and a page may let the box hug them.
+        tight = abs(end - start) if self.fills_its_box or not self.reads_right else 0.0
+        slack = (1 - share) * leading + share * trailing + (tight if self.fills_its_box else 0)
+        return span_of([self._mark(share, start + share * (end - start), slack)], slack=tight)
+
+    def _spaces(self) -> tuple[float, float]:
+        characters, space = self.text.characters, tolerances.SPACE * self.style.size
+        leading, trailing = (len(characters) - len(strip(characters, " \u00a0")) for strip in (str.lstrip, str.rstrip))
+        return leading * space, trailing * space
+
+    def _down(self, own_line_height: bool) -> Span:
+        box, (top, bottom) = self.layer.box, self._extent(own_line_height)
+        start, end = top - box.y, bottom - box.bottom
+        slack = tolerances.CAP_HEIGHT * self.style.size if self.text.trimmed else 0.0
+        if any(_line_height(piece.element) is None for piece in self.lines[0]):
+            slack += tolerances.AUTO_LINE_HEIGHT / 2
+        if self.layer.vertical.intent == "hug" or not self.text.wraps:
+            return span_of([self._mark(0, start, slack), self._mark(1, end, slack)], end - start)
+        share = ALIGNMENT_SHARES[self.text.vertical_align]
+        rounding = len(self.lines) * abs(self.style.line_height - self.style.line_pitch)
+        return span_of([self._mark(share, start + share * (end - start), slack + share * rounding)], slack=rounding)
+
+    def _extent(self, own_line_height: bool) -> tuple[float, float]:
+        top = min(_middle(piece) - self._height(piece, own_line_height) / 2 for piece in self.lines[0])
+        bottom = max(_middle(piece) + self._height(piece, own_line_height) / 2 for piece in self.lines[-1])
+        characters, step = self.text.characters, self.style.line_pitch + self.text.paragraph_spacing
+        top -= step * characters[: len(characters) - len(characters.lstrip())].count("\n")
+        bottom += step * characters[len(characters.rstrip()) :].count("\n")
+        if self.text.trimmed:
+            cap_height = self.layer.box.height - (len(self.lines) - 1) * self.style.line_pitch
+            trim = (self.style.line_pitch - min(cap_height, self.style.size)) / 2
+            return top + trim, bottom - trim
+        return top, bottom
+
+    def _height(self, piece: Piece, own: bool, rounded: bool = False) -> float:
+        """One line may be centred by its line height or by padding, so an unfair height counts as the design's."""
+        wanted = max(self.styles[piece], key=lambda style: style.line_height)
+        height = _line_height(piece.element)
+        if own:
+            return height or (wanted.line_pitch if _fair_line_height(piece, wanted) else piece.box.height)
+        return height if height and not rounded and _fair_line_height(piece, wanted) else wanted.line_pitch
+
+
+def _line_height(element: Element) -> float | None:
+    """None for `normal`."""
+    return element.length("line-height") * element.zoom or None
+
+
+def _fair_line_height(piece: Piece, wanted: TextStyle) -> bool:
+    height = _line_height(piece.element)
+    if height is None:
+        same = abs(piece.box.height - wanted.line_pitch) <= tolerances.LINE_HEIGHT
+        return same or wanted.line_height_unit == "auto"
+    allowed = tolerances.AUTO_LINE_HEIGHT / 2 if wanted.line_height_unit == "auto" else tolerances.LINE_HEIGHT
+    return min(abs(height - wanted.line_height), abs(height - wanted.line_pitch)) <= allowed
+
+
+def _middle(piece: Piece) -> float:
+    """Of its line box. Chromium rounds the leading above the letters down."""
+    height = _line_height(piece.element) or piece.box.height
+    return piece.box.y - math.floor((height - piece.box.height) / 2 + 1e-3) + height / 2

@@ -1,0 +1,186 @@
+"""The edges of paired shapes that can really be seen, and where they lie."""
+
+from collections.abc import Iterator
+from functools import cached_property
+
+import numpy as np
+
+from fixui.tools.browser.capture import Element
+from fixui.tools.color import Color
+from fixui.tools.figma.model import Layer
+from fixui.tools.gate import tolerances
+from fixui.tools.gate.axes import AXES, Axis, X, Y, contains
+from fixui.tools.gate.layout.lines import LIST_INDENT, SetText
+from fixui.tools.gate.layout.spans import Mark
+from fixui.tools.gate.pairing import Pairing
+from fixui.tools.gate.pixels.raster import Raster, contrast, difference
+from fixui.tools.gate.scene.passages import Passage
+from fixui.tools.gate.scene.shapes import Shape, Surface
+from fixui.tools.geometry import Box
+
+_SIDES = ((3, 1), (0, 2))  # for each axis, the sides at its start and end
+
+
+class Observed:
+    def __init__(self, pairing: Pairing, export: Raster | None) -> None:
+        self.pairing, self.export = pairing, export
+        self.texts = {
+            layer: SetText(layer, passage, pairing.painted.windows[passage.element], self._is_bulleted(passage))
+            for layer, passage in pairing.texts.items()
+        }
+        self.marks: tuple[dict[Layer, list[Mark]], ...] = ({}, {})  # by axis
+        self.pictures: set[Layer] = set()  # what is inside these has no box of its own on the page
+        for shape, partner in pairing.shapes.items():
+            self._observe(shape, partner)
+        wanted, painted = pairing.wanted.root, pairing.painted.root
+        self.root_box = layer_box(wanted, painted)
+        for axis in AXES:
+            ends = [
+                Mark(at, axis.at(self.root_box, at) - axis.at(wanted.box, at), painted.owner, painted.box)
+                for at in (0, 1)
+            ]
+            self.marks[axis.index].update(dict.fromkeys(wanted.members, ends))
+
+    def behind(self, layer: Layer) -> Color | None:
+        """The colour that the export has behind a text."""
+        if self.export is None:
+            return None
+        pixels = self.export.crop(layer.box.grown(1)).reshape(-1, 3)
+        red, green, blue = np.median(pixels[:: 1 + len(pixels) // 499], axis=0) / 255
+        return Color(float(red), float(green), float(blue))
+
+    def shows_ink(self, layer: Layer) -> bool:
+        """Not so for a text in the colour of its ground, or one that something plain covers."""
+        return self.export is None or contrast(self.export.crop(layer.box.grown(-1))) > tolerances.FLAT_LEVELS
+
+    def _observe(self, shape: Shape[Layer], partner: Shape[Element]) -> None:
+        if "drawing" in (shape.kind, partner.kind) and not _is_rule(shape, partner):
+            self.pictures.add(shape.owner)
+            observe = self._centre
+        else:
+            observe = (
+                self._line_marks if "line" in (shape.kind, partner.kind) or shape.kind == "drawing" else self._edges
+            )
+        for axis in AXES:
+            found = list(observe(shape, partner, axis))
+            for layer in shape.surface.members if shape.kind == "plate" else [shape.owner]:
+                marks = {mark.at: mark for mark in (*found, *self.marks[axis.index].get(layer, ()))}
+                self.marks[axis.index][layer] = [marks[at] for at in sorted(marks)]
+
+    def _edges(self, shape: Shape[Layer], partner: Shape[Element], axis: Axis) -> Iterator[Mark]:
+        box = layer_box(shape.surface, partner.surface)
+        for end in (0, 1):
+            if self._shows(shape, axis, end) and not self._runs_on(shape, partner, axis, end):
+                yield Mark(end, axis.at(box, end) - axis.at(shape.box, end), partner.owner, partner.box)
+
+    def _line_marks(self, shape: Shape[Layer], partner: Shape[Element], axis: Axis) -> Iterator[Mark]:
+        thickness = abs(axis.other.size(shape.box) - axis.other.size(partner.box))
+        if axis.size(shape.box) > axis.other.size(shape.box):
+            for end in (0, 1):
+                if self._shows(shape, axis, end) and not self._runs_on(shape, partner, axis, end):
+                    shift = axis.at(partner.box, end) - axis.at(shape.box, end)
+                    yield Mark(end, shift, partner.owner, partner.box, thickness)
+            return
+        shift = axis.at(partner.box, 0.5) - axis.at(shape.box, 0.5)
+        slack = abs(axis.size(shape.box) - axis.size(partner.box)) / 2
+        if shape.kind == "line":
+            unsure = axis.size(shape.box) / 2 if "stroke-align" in shape.owner.silent else 0
+            yield Mark(_SIDES[axis.index].index(shape.side), shift, partner.owner, partner.box, slack + unsure / 2.5)
+        else:
+            roomless = tolerances.RULE if axis.size(shape.owner.box) < axis.size(shape.box) else 0
+            yield from (Mark(end, shift, partner.owner, partner.box, slack + roomless) for end in (0, 1))
+
+    def _centre(self, shape: Shape[Layer], partner: Shape[Element], axis: Axis) -> Iterator[Mark]:
+        """Ink of the same size gives a picture's place; so does a frame of the same size; else it is known roughly."""
+        pairs = [
+            (shape.box, partner.box),
+            *((ours, theirs) for ours in self.frames(shape) for theirs in _frames(partner)),
+        ]
+        ours, theirs = next((pair for pair in pairs if _same_size(*pair)), pairs[0])
+        shift = axis.at(theirs, 0.5) - axis.at(ours, 0.5)
+        slack = abs(axis.size(ours) - axis.size(theirs)) / 2 + (tolerances.INK if ours is shape.box else 0)
+        if contains(shape.surface.visible, shape.owner.box) or shape.group:
+            yield from (Mark(end, shift, partner.owner, partner.box, slack) for end in (0, 1))
+
+    def frames(self, shape: Shape[Layer]) -> list[Box]:
+        """The boxes that a picture of a drawing may have been exported with."""
+        layer = shape.owner
+        boxes = [layer.box, *([layer.asset.box] if layer.asset else [])]
+        for ancestor in self.pairing.wanted.ancestors(layer):
+            if len(ancestor.children) > 1:
+                break
+            boxes.append(ancestor.box)
+        return boxes
+
+    def _shows(self, shape: Shape[Layer], axis: Axis, end: int) -> bool:
+        """An edge that is clipped, covered, or meets its own colour says nothing of the page."""
+        surface = shape.surface
+        if abs(axis.at(surface.visible, end) - axis.at(surface.box, end)) > tolerances.LENGTH:
+            return False
+        if self.export is None or surface.turned or not contains(self.export.box, shape.box.grown(1), 0):
+            return True
+        at, reach = axis.at(shape.box, end), 1 + max(map(surface.outset, range(4)))
+        across = shape.box.grown(-min(1, shape.box.width / 4, shape.box.height / 4))
+        strip = (
+            Box(at - reach, across.y, 2 * reach, across.height)
+            if axis is X
+            else Box(across.x, at - reach, across.width, 2 * reach)
+        )
+        pixels = self.export.crop(strip)
+        first = pixels[:, :1] if axis is X else pixels[:1]
+        return bool(surface.blur) or int(difference(pixels, first).max()) > tolerances.COLOR_LEVELS
+
+    def _runs_on(self, shape: Shape[Layer], partner: Shape[Element], axis: Axis, end: int) -> bool:
+        """Whether the page carries the same colour on with another shape, as table cells do."""
+        if axis.size(shape.box) - axis.size(partner.box) <= 2 or partner.color is None:
+            return False
+        return any(
+            other.color == partner.color
+            and abs(axis.at(other.box, 1 - end) - axis.at(partner.box, end)) <= tolerances.LENGTH
+            and axis.other.overlap(other.box, partner.box) > axis.other.size(partner.box) / 2
+            for other in self.pairing.extra_shapes
+        )
+
+    @cached_property
+    def _dots(self) -> list[Box]:
+        return [shape.box for shape in self.pairing.extra_shapes if max(shape.box.width, shape.box.height) <= 10]
+
+    def _is_bulleted(self, passage: Passage) -> bool:
+        first = passage.pieces[0]
+        room = LIST_INDENT * first.element.length("font-size")
+        before = Box(first.box.x - room, first.box.y, room, first.box.height)
+        return passage.marked or any(contains(before, dot) for dot in self._dots)
+
+
+def layer_box(wanted: Surface[Layer], painted: Surface[Element]) -> Box:
+    """The box on the page that answers to the layer's. A border on a grown box is as good as an outer stroke."""
+    if wanted.turned or not (any(wanted.bands) or any(painted.bands)):
+        return painted.box
+    outsets = [[wanted.outset(side) for side in range(4)]]
+    if (stroke := wanted.owner.stroke) and "stroke-align" in wanted.owner.silent:
+        outsets += [[width * share for width in stroke.widths] for share in (0.5, 1)] if stroke.width > 2 else []
+    boxes = [painted.box]
+    for ours in outsets:
+        top, right, bottom, left = (painted.outset(side) - ours[side] for side in range(4))
+        box = painted.box
+        boxes.append(Box.from_edges(box.x - left, box.y - top, box.right + right, box.bottom + bottom))
+
+    def misfit(box: Box) -> float:
+        nearer, further = sorted(abs(axis.size(box) - axis.size(wanted.box)) for axis in (X, Y))
+        return round(nearer + further / 100, 3)
+
+    return min(boxes, key=misfit)
+
+
+def _is_rule(shape: Shape[Layer], partner: Shape[Element]) -> bool:
+    """A straight stroke in the design, for which the page has a border or a thin box."""
+    straight = shape.kind == "line" or (not shape.group and min(shape.owner.box.width, shape.owner.box.height) < 0.01)
+    return straight and partner.kind != "drawing"
+
+
+def _frames(partner: Shape[Element]) -> list[Box]:
+    return [*([partner.art.box] if partner.art else []), partner.owner.box]
+
+
+def _same_size(first: Box, second: Box) -> bool:
+    return all(abs(axis.size(first) - axis.size(second)) <= 0.5 for axis in AXES)

@@ -1,0 +1,35 @@
+"""Where to look for a layer on a page whose layout has shifted."""
+
+from bisect import bisect, insort
+
+from fixui.tools.figma.model import Design, Layer
+from fixui.tools.gate.axes import distance
+from fixui.tools.geometry import Box
+
+Shift = tuple[float, float]
+_NEIGHBOURS = 3  # on each side, in painting order
+
+
+class Landmarks:
+    """Layers that have been found, and how far each lies from its place in the design."""
+
+    def __init__(self, design: Design) -> None:
+        self._order = {layer: index for index, layer in enumerate(design.layers.values())}
+        self._found: dict[int, tuple[Box, Shift]] = {}
+        self._indices: list[int] = []
+
+    def add(self, layer: Layer, shift: Shift) -> None:
+        index = self._order.get(layer, 0)
+        if index not in self._found:
+            self._found[index] = layer.box, shift
+            insort(self._indices, index)
+
+    def shift_near(self, layer: Layer) -> Shift:
+        at = bisect(self._indices, self._order.get(layer, 0))
+        near = [self._found[index] for index in self._indices[max(0, at - _NEIGHBOURS) : at + _NEIGHBOURS]]
+        return min(near, key=lambda found: distance(found[0], layer.box))[1] if near else (0.0, 0.0)
+
+    def shift_on_page(self, box: Box) -> Shift:
+        """That of the landmark nearest to a box of the page."""
+        near = min(self._found.values(), key=lambda found: distance(found[0].moved(*found[1]), box), default=None)
+        return near[1] if near else (0.0, 0.0)

@@ -1,0 +1,105 @@
+"""Pairing text layers with passages: by tag, by wording, and then by place and likeness."""
+
+from collections import defaultdict
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fixui.tools.figma.model import Layer, Text
+from fixui.tools.gate.axes import X, Y
+from fixui.tools.gate.pairing.assignment import assign
+from fixui.tools.gate.pairing.landmarks import Landmarks, Shift
+from fixui.tools.gate.scene.passages import Passage, key_of
+
+ALIGNMENT_SHARES = {"left": 0.0, "justify": 0.0, "center": 0.5, "right": 1.0, "top": 0.0, "bottom": 1.0}
+_STEP = 60.0  # pixels of distance that weigh as much as wholly other words
+_MOST_UNLIKE = 2.6
+
+
+def text_of(layer: Layer) -> Text:
+    assert layer.text, "only text layers are paired with passages"
+    return layer.text
+
+
+def pair_texts(layers: list[Layer], passages: list[Passage], landmarks: Landmarks) -> dict[Layer, Passage]:
+    pairs: dict[Layer, Passage] = {}
+
+    def settle(found: list[tuple[Layer, Passage]]) -> None:
+        for layer, passage in found:
+            pairs[layer] = passage
+            landmarks.add(layer, text_shift(layer, passage))
+
+    def unpaired() -> tuple[list[Layer], list[Passage]]:
+        taken = set(pairs.values())
+        return [each for each in layers if each not in pairs], [each for each in passages if each not in taken]
+
+    tags = {_tag(passage): passage for passage in reversed(passages)}
+    settle([(layer, tags[layer.id]) for layer in layers if layer.id in tags])
+    groups = _by_wording(*unpaired())
+    settle([(wanted[0], found[0]) for wanted, found in groups if len(wanted) == len(found) == 1])
+    for wanted, found in sorted(_by_wording(*unpaired()), key=lambda group: abs(len(group[0]) - len(group[1]))):
+        # Squared distances keep repeated siblings in their order, however far they have all moved.
+        costs = _distances(wanted, found, landmarks) ** 2 + _style_costs(wanted, found)
+        settle([(wanted[row], found[column]) for row, column in assign(costs, float(costs.max()) + 1)])
+    wanted, found = unpaired()
+    if wanted and found:
+        costs = _distances(wanted, found, landmarks) ** 1.5 + _style_costs(wanted, found) + _unlikeness(wanted, found)
+        settle([(wanted[row], found[column]) for row, column in assign(costs, _MOST_UNLIKE)])
+    return {layer: pairs[layer] for layer in layers if layer in pairs}
+
+
+def text_shift(layer: Layer, passage: Passage) -> Shift:
+    """Roughly how far a text lies from its place."""
+    across, down = _anchor(layer)
+    return X.at(passage.box, across) - X.at(layer.box, across), Y.at(passage.box, down) - Y.at(layer.box, down)
+
+
+def _anchor(layer: Layer) -> tuple[float, float]:
+    text = text_of(layer)
+    hugs = layer.vertical.intent == "hug"
+    return ALIGNMENT_SHARES[text.align] if text.wraps else 0.5, 0.5 if hugs else ALIGNMENT_SHARES[text.vertical_align]
+
+
+def _tag(passage: Passage) -> str | None:
+    return next((element.node for element in passage.element.lineage() if element.node), None)
+
+
+def _by_wording(layers: list[Layer], passages: list[Passage]) -> list[tuple[list[Layer], list[Passage]]]:
+    groups: dict[str, tuple[list[Layer], list[Passage]]] = defaultdict(lambda: ([], []))
+    for layer in layers:
+        groups[key_of(text_of(layer).painted)][0].append(layer)
+    for passage in passages:
+        groups[passage.key][1].append(passage)
+    return [group for group in groups.values() if group[0] and group[1]]
+
+
+def _distances(layers: list[Layer], passages: list[Passage], landmarks: Landmarks) -> NDArray[np.float64]:
+    anchors = np.array([_anchor(layer) for layer in layers])
+    places = np.array([(each.box.x, each.box.y, each.box.width, each.box.height) for each in layers])
+    shifts = np.array([landmarks.shift_near(layer) for layer in layers])
+    expected = places[:, :2] + anchors * places[:, 2:] + shifts
+    boxes = np.array([(each.box.x, each.box.y, each.box.width, each.box.height) for each in passages])
+    across, down = (
+        boxes[:, axis] + anchors[:, axis, None] * boxes[:, axis + 2] - expected[:, axis, None] for axis in (0, 1)
+    )
+    return np.asarray(np.hypot(across, down) / _STEP)
+
+
+def _style_costs(layers: list[Layer], passages: list[Passage]) -> NDArray[np.float64]:
+    wanted = np.array([(style.size, style.weight) for style in (text_of(layer).style for layer in layers)])
+    found = np.array(
+        [(each.element.length("font-size"), float(each.element.style["font-weight"])) for each in passages]
+    )
+    sizes, weights = (np.abs(wanted[:, None, part] - found[:, part]) for part in (0, 1))
+    return np.asarray(np.minimum(0.7, sizes / 8) + np.minimum(0.3, weights / 600))
+
+
+def _unlikeness(layers: list[Layer], passages: list[Passage]) -> NDArray[np.float64]:
+    """By the pairs of letters that two texts share."""
+    wanted = [_letter_pairs(key_of(text_of(layer).painted)) for layer in layers]
+    found = [_letter_pairs(passage.key) for passage in passages]
+    return np.array([[1 - 2 * len(one & other) / (len(one) + len(other)) for other in found] for one in wanted])
+
+
+def _letter_pairs(key: str) -> set[str]:
+    return {f" {key} "[at : at + 2] for at in range(len(key) + 1)}

@@ -1,0 +1,145 @@
+"""The labelled picture: EXPECTED, ACTUAL and DIFF, with each finding boxed and numbered."""
+
+import io
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import reduce
+
+from PIL import Image, ImageChops, ImageDraw, ImageFont
+
+from fixui.tools.gate.verdict import Pictures, Verdict
+from fixui.tools.geometry import Box
+
+LONGEST_SIDE = 2000  # of the whole picture; models shrink or refuse larger ones
+_SMALLEST_PANEL = 320  # a small component is enlarged to about this
+_MARGIN, _HEADING = 16, 28
+_MOST_BOXES = 12  # findings, and places of each
+_CLOSE_UP = (280, 160)  # the least that one shows, in CSS pixels
+_VISIBLE_LEVELS = 12
+_PAPER, _INK, _MARK = (244, 244, 245), (39, 39, 42), (225, 29, 72)
+_CHECKS = ((228, 228, 231), (205, 205, 210))  # what transparency shows as
+
+
+@dataclass(frozen=True)
+class _Sources:
+    expected: Image.Image | None
+    actual: Image.Image
+    box: Box
+    scale: float
+
+    @classmethod
+    def of(cls, pictures: Pictures) -> "_Sources":
+        expected, actual = (png and Image.open(io.BytesIO(png)) for png in (pictures.expected, pictures.actual))
+        assert actual
+        return cls(expected.convert("RGBA") if expected else None, actual.convert("RGBA"), pictures.box, pictures.scale)
+
+    def panels(self, area: Box, zoom: float) -> dict[str, Image.Image]:
+        """`zoom` is in pixels of the panel for each CSS pixel."""
+        corner = area.moved(-self.box.x, -self.box.y)
+        left, top, right, bottom = (
+            round(edge * self.scale) for edge in (corner.x, corner.y, corner.right, corner.bottom)
+        )
+        size = max(1, round(area.width * zoom)), max(1, round(area.height * zoom))
+        how = Image.Resampling.NEAREST if zoom >= 2 * self.scale else Image.Resampling.LANCZOS
+
+        def panel(image: Image.Image) -> Image.Image:
+            part = image.crop((left, top, max(right, left + 1), max(bottom, top + 1))).resize(size, how, reducing_gap=2)
+            return Image.alpha_composite(_chequered(size), part).convert("RGB")
+
+        if self.expected is None:
+            return {"ACTUAL": panel(self.actual)}
+        expected, actual = panel(self.expected), panel(self.actual)
+        return {"EXPECTED": expected, "ACTUAL": actual, "DIFF": _difference(expected, actual)}
+
+
+def draw_diff(verdict: Verdict) -> bytes:
+    """A PNG of the whole component. The verdict must have pictures."""
+    assert verdict.pictures, "only a full judgement has pictures"
+    return _sheet(_Sources.of(verdict.pictures), verdict.pictures.box, verdict)
+
+
+def close_ups(verdict: Verdict, most: int = 4) -> list[bytes]:
+    """PNGs of the first findings at full size, where the whole picture has to be shrunk."""
+    pictures = verdict.pictures
+    if pictures is None or not verdict.findings or _layout(pictures.box, 3, pictures.scale)[1] >= 1:
+        return []
+    sources, areas = _Sources.of(pictures), list[Box]()
+    for finding in verdict.findings:
+        box = next((place.box for place in finding.places if place.box), None)
+        if box and not any(area.intersection(box) == box for area in areas):
+            areas.append(_surroundings(box, pictures.box))
+    return [_sheet(sources, area, verdict) for area in areas[:most] if area.area]
+
+
+def _surroundings(box: Box, whole: Box) -> Box:
+    """Of a large layer, the corner where it starts."""
+    limit = LONGEST_SIDE / 3 - 2 * _MARGIN
+    width, height = (
+        min(max(side + 48, least), limit) for side, least in zip((box.width, box.height), _CLOSE_UP, strict=True)
+    )
+    x = max(whole.x, min(box.x - max(24, (width - box.width) / 2), whole.right - width))
+    y = max(whole.y, min(box.y - max(24, (height - box.height) / 2), whole.bottom - height))
+    return Box(round(x), round(y), round(width), round(height)).intersection(whole)
+
+
+def _layout(area: Box, count: int, scale: float) -> tuple[bool, float]:
+    """Whether the panels are stacked, and their zoom."""
+    wanted = max(scale, _SMALLEST_PANEL // max(area.width, area.height, 1))
+    one, each = LONGEST_SIDE - 2 * _MARGIN - _HEADING, (LONGEST_SIDE - _MARGIN) / count - _MARGIN - _HEADING
+    width, height = max(area.width, 1), max(area.height, 1)
+    beside, stacked = min(wanted, each / width, one / height), min(wanted, one / width, each / height)
+    return (True, stacked) if stacked > beside and width > 1.5 * height else (False, beside)
+
+
+def _sheet(sources: _Sources, area: Box, verdict: Verdict) -> bytes:
+    stacked, zoom = _layout(area, 3 if sources.expected else 1, sources.scale)
+    panels = sources.panels(area, zoom)
+    width, height = panels["ACTUAL"].size
+    cell = max(width, 90) + _MARGIN, height + _MARGIN + _HEADING
+    columns, rows = (1, len(panels)) if stacked else (len(panels), 1)
+    sheet = Image.new("RGB", (_MARGIN + columns * cell[0], _MARGIN + rows * cell[1]), _PAPER)
+    draw = ImageDraw.Draw(sheet)
+    for index, (name, panel) in enumerate(panels.items()):
+        x, y = _MARGIN + index * cell[0] * (not stacked), _MARGIN + index * cell[1] * stacked
+        draw.text((x, y), name, _INK, ImageFont.load_default(16))
+        sheet.paste(panel, (x, y + _HEADING))
+        for number, box, first in _marks(verdict, area) if name != "EXPECTED" else ():
+            placed = Box((box.x - area.x) * zoom, (box.y - area.y) * zoom, box.width * zoom, box.height * zoom)
+            _draw_mark(draw, placed.moved(x, y + _HEADING), number if first else None)
+    png = io.BytesIO()
+    sheet.save(png, "PNG", compress_level=3)
+    return png.getvalue()
+
+
+def _marks(verdict: Verdict, area: Box) -> Iterator[tuple[int, Box, bool]]:
+    """Later findings first, so that the numbers of the causes lie on top."""
+    for number, finding in reversed(list(enumerate(verdict.findings[:_MOST_BOXES], 1))):
+        boxes = [place.box for place in finding.places if place.box and place.box.grown(1).intersection(area).area]
+        for index, box in enumerate(boxes[:_MOST_BOXES]):
+            yield number, box.intersection(area), index == 0
+
+
+def _draw_mark(draw: ImageDraw.ImageDraw, box: Box, number: int | None) -> None:
+    draw.rectangle((box.x - 2, box.y - 2, box.right + 1, box.bottom + 1), outline=_MARK, width=2)
+    if number:
+        # Findings on one element share its box, so their numbers stand side by side.
+        x, y = box.x - 2 + 19 * ((number - 1) % 4 if box.width > 76 else 0), box.y - 11
+        draw.rounded_rectangle((x, y, x + 17, y + 17), 4, _MARK)
+        draw.text((x + 9, y + 9), str(number), "white", ImageFont.load_default(12), anchor="mm")
+
+
+def _difference(expected: Image.Image, actual: Image.Image) -> Image.Image:
+    """The design, faded, with what differs laid over it."""
+    apart = reduce(ImageChops.lighter, ImageChops.difference(expected, actual).split())
+    strength = apart.point(
+        lambda level: 0 if level <= 2 else min(255, 60 + 12 * level) if level <= _VISIBLE_LEVELS else 255
+    )
+    faded = Image.blend(expected.convert("L").convert("RGB"), Image.new("RGB", expected.size, "white"), 0.75)
+    return Image.composite(Image.new("RGB", expected.size, (249, 115, 22)), faded, strength)
+
+
+def _chequered(size: tuple[int, int], square: int = 8) -> Image.Image:
+    columns, rows = (side // square + 1 for side in size)
+    board = Image.frombytes("P", (columns, rows), bytes((x + y) % 2 for y in range(rows) for x in range(columns)))
+    board.putpalette([level for color in _CHECKS for level in color])
+    return board.resize((columns * square, rows * square)).crop((0, 0, *size)).convert("RGBA")

@@ -1,0 +1,1 @@
+"""Comparing pictures, for all that values can't tell."""

@@ -1,0 +1,175 @@
+"""Moving each thing in the screenshot back to its place in the design, so that a shift isn't counted twice."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import product
+
+import numpy as np
+
+from fixui.tools.browser.capture import Element
+from fixui.tools.figma.model import Layer
+from fixui.tools.gate import tolerances
+from fixui.tools.gate.axes import edges
+from fixui.tools.gate.layout.lines import SetText
+from fixui.tools.gate.layout.observed import Observed, layer_box
+from fixui.tools.gate.pairing.landmarks import Shift
+from fixui.tools.gate.pairing.shapes import centre_shift
+from fixui.tools.gate.pixels.raster import Raster, difference
+from fixui.tools.gate.scene.shapes import Shape, Surface
+from fixui.tools.geometry import Box
+
+_SEARCH_PIXELS = 20_000  # a larger drawing is sampled
+
+
+@dataclass(frozen=True)
+class Patch:
+    """A part of the design, and the same part of the page. Their sizes may differ by a text's drift."""
+
+    layer: Layer
+    element: Element | None
+    wanted: Box
+    found: Box
+    drawing: bool = False
+
+
+class Alignment:
+    def __init__(self, observed: Observed, expected: Raster, actual: Raster) -> None:
+        self.observed, self.pairing, self.expected, self.actual = observed, observed.pairing, expected, actual
+        self._shifts: dict[Layer, Shift] = {}
+        self.patches = self._patches()
+        self.text_areas = {layer: _text_areas(text) for layer, text in observed.texts.items()}
+        self.owners = np.zeros(expected.pixels.shape[:2], np.uint16)  # an index into the patches
+        self.pixels = expected.pixels.copy()
+        self._assemble()
+
+    def _patches(self) -> list[Patch]:
+        pairing, root = self.pairing, self.pairing.design.root
+        bleed = max(
+            0,
+            *(-edge for edge in edges(self.expected.box)[:2]),
+            self.expected.box.right - root.box.right,
+            self.expected.box.bottom - root.box.bottom,
+        )
+        found = _snapped(self.observed.root_box)
+        patches = [Patch(root, pairing.painted.capture.root, root.box.grown(bleed), found.grown(bleed))]
+        self._shifts[root] = found.x, found.y
+        order = {layer: index for index, layer in enumerate(pairing.design.layers.values())}
+        for shape in sorted([*pairing.shapes, *pairing.missing_shapes], key=lambda shape: order[shape.owner]):
+            patches.append(self._patch(shape, pairing.shapes.get(shape)))
+        return patches
+
+    def _patch(self, shape: Shape[Layer], partner: Shape[Element] | None) -> Patch:
+        layer = shape.owner
+        if partner and shape.kind == partner.kind == "plate" and not _is_cut(shape.surface):
+            found = layer_box(shape.surface, partner.surface)
+            found = found if layer.turned else _snapped(found)
+            margin = max(map(shape.surface.outset, range(4))) + 0.5
+            self._shifts |= dict.fromkeys(shape.surface.members, (found.x - shape.box.x, found.y - shape.box.y))
+            return Patch(layer, partner.owner, shape.box.grown(margin), found.grown(margin))
+        around = next(
+            self._shifts[each]
+            for each in (*self.pairing.wanted.ancestors(layer), self.pairing.design.root)
+            if each in self._shifts
+        )
+        guesses = [around, self.pairing.landmarks.shift_near(layer)]
+        if partner:
+            marks = [self.observed.marks[axis].get(layer) for axis in (0, 1)]
+            guesses.append(
+                (marks[0][0].shift, marks[1][0].shift)
+                if marks[0] and marks[1]
+                else centre_shift(shape.box, partner.box)
+            )
+        box = shape.box.intersection(shape.surface.visible) if shape.kind == "plate" else shape.box
+        shift = self._best_shift(box.grown(1.5), guesses)
+        margin = 1.5 if shape.kind == "drawing" else 1
+        drawing = shape.kind == "drawing" or (partner is not None and partner.kind == "drawing")
+        return Patch(
+            layer, partner.owner if partner else None, box.grown(margin), box.grown(margin).moved(*shift), drawing
+        )
+
+    def _best_shift(self, box: Box, guesses: list[Shift]) -> Shift:
+        scale = self.expected.scale
+        wanted = self.expected.crop(box)
+        height, width = wanted.shape[:2]
+        left, top, *_ = self.actual.bounds(box)
+        reach, step = (
+            math.ceil(tolerances.DRAWING_SEARCH * scale),
+            math.ceil(math.sqrt(height * width / _SEARCH_PIXELS)),
+        )
+        starts = dict.fromkeys((round(dx * scale), round(dy * scale)) for dx, dy in reversed(guesses))
+        near = sorted(product(range(-reach, reach + 1), repeat=2), key=lambda offset: math.hypot(*offset))
+        best, least = (0, 0), math.inf
+        for x, y in dict.fromkeys((x + dx, y + dy) for dx, dy in near for x, y in starts):
+            found = self.actual.cut(left + x, top + y, width, height)
+            misfit = float(difference(wanted[::step, ::step], found[::step, ::step]).mean())
+            if misfit < least:
+                best, least = (x, y), misfit
+            if least < 1:
+                break
+        return best[0] / scale, best[1] / scale
+
+    def _assemble(self) -> None:
+        """A pixel counts only if the same thing owns it in both pictures."""
+        nobody = len(self.patches)
+        found = np.zeros(self.actual.pixels.shape[:2], np.uint16)
+        for index, patch in enumerate(self.patches):
+            found[self.actual.window(patch.found)] = index
+        for _, area in self.text_areas.values():
+            found[self.actual.window(area)] = nobody
+        for passage in self.pairing.extra_texts:
+            found[self.actual.window(passage.box.grown(1))] = nobody
+        counts = np.zeros(self.owners.shape, bool)
+        for index, patch in enumerate(self.patches):
+            self.owners[self.expected.window(patch.wanted)] = index
+            counts[self.expected.window(patch.wanted)] = False
+            for target, source in self._quarters(patch):
+                self.pixels[target] = self.actual.pixels[source]
+                counts[target] = found[source] == index
+        for area in self._unjudged():
+            counts[self.expected.window(area)] = False
+        np.copyto(self.pixels, self.expected.pixels, where=~counts[..., None])
+
+    def _unjudged(self) -> Iterator[Box]:
+        yield from (area for area, _ in self.text_areas.values())
+        yield from (layer.box.grown(1) for layer in self.pairing.missing_texts)
+        yield from ((layer.painted or layer.box).grown(1) for layer in self.pairing.wanted.ignored)
+
+    def _quarters(self, patch: Patch) -> Iterator[tuple[tuple[slice, slice], tuple[slice, slice]]]:
+        """Each quarter keeps to its own corner. Returns the windows in the export and in the screenshot."""
+        ours, theirs = self.expected.bounds(patch.wanted), self.actual.bounds(patch.found)
+        halves = []
+        for axis in (1, 0):
+            start, end = ours[axis], ours[axis + 2]
+            shifts = theirs[axis] - start, theirs[axis + 2] - end
+            middle = (start + end) // 2
+            parts = (
+                [(start, end, shifts[0])]
+                if shifts[0] == shifts[1]
+                else [(start, middle, shifts[0]), (middle, end, shifts[1])]
+            )
+            limits = self.expected.pixels.shape[1 - axis], self.actual.pixels.shape[1 - axis]
+            cut = [(max(low, 0, -shift), min(high, limits[0], limits[1] - shift), shift) for low, high, shift in parts]
+            halves.append(
+                [(slice(low, high), slice(low + shift, high + shift)) for low, high, shift in cut if low < high]
+            )
+        for (rows, source_rows), (columns, source_columns) in product(*halves):
+            yield (rows, columns), (source_rows, source_columns)
+
+
+def _text_areas(text: SetText) -> tuple[Box, Box]:
+    """Where a text's ink may be in the design, and on the page."""
+    wanted, found = text.windows
+    size, drift = text.style.size, tolerances.fair_text_drift(found.width) if text.text.wraps else 0
+    wide = Box(wanted.x - drift, wanted.y, wanted.width + 2 * drift, wanted.height).intersection(text.layer.box)
+    area = wanted.union(text.layer.box if not text.reads_right or not wide.area else wide)
+    return area.grown(1 + size / 16), found.grown(1 + size / 16)
+
+
+def _is_cut(surface: Surface[Layer]) -> bool:
+    return surface.shaped and surface.visible != surface.box
+
+
+def _snapped(box: Box) -> Box:
+    """As Chromium paints it."""
+    return Box.from_edges(*(math.floor(edge + 0.5) for edge in edges(box)))

@@ -1,0 +1,80 @@
+"""Where Figma and the browser are known to paint differently, and by how many levels."""
+
+from collections.abc import Iterator
+
+from fixui.tools.figma.model import Layer, Shadow
+from fixui.tools.gate import tolerances
+from fixui.tools.gate.pixels.align import Patch
+from fixui.tools.gate.scene.shapes import Band, Surface, strip
+from fixui.tools.gate.scene.wanted import Wanted
+from fixui.tools.geometry import Box
+
+ANYTHING = 255
+
+
+def allowances(wanted: Wanted, patches: list[Patch]) -> Iterator[tuple[Box, int]]:
+    yield from ((patch.wanted, tolerances.DRAWING_LEVELS) for patch in patches if patch.drawing)
+    for layer, surface in wanted.surfaces.items():
+        if surface.pictured:
+            yield surface.visible.grown(0.5), tolerances.IMAGE_LEVELS
+        if layer.blur or layer.backdrop_blur:
+            yield layer.box.grown(3 * layer.blur.radius if layer.blur else 0), tolerances.BLUR_LEVELS
+        if surface.shadows:
+            yield from _shadows(surface)
+        if (layer.stroke and layer.stroke.dashes) or layer.type == "COMPONENT_SET":
+            yield from _outline(layer)
+        if layer.smoothing and any(surface.radii):
+            yield from _corners(surface)
+        if layer.left_out and layer.kind != "vector":
+            yield layer.painted or layer.box, tolerances.LEFT_OUT_LEVELS
+
+
+def _shadows(surface: Surface[Layer]) -> Iterator[tuple[Box, int]]:
+    box, strength = surface.box, min(1, sum(shadow.color.alpha for shadow in surface.shadows))
+    levels = round(255 * strength * tolerances.SHADOW_SHARE)
+    for shadow in surface.shadows:
+        reach = _reach(shadow)
+        solid = surface.owner.kind == "box" and surface.color.alpha >= 1 and not surface.turned
+        if not solid:
+            yield box.grown(0 if shadow.inset else reach), levels
+            continue
+        band = (
+            Band(-reach - max(surface.radii), 1, None)
+            if shadow.inset
+            else Band(-0.3 * max(surface.radii) - 1, reach, None)
+        )
+        yield from ((_around(box, side, band), levels) for side in range(4))
+
+
+def _reach(shadow: Shadow) -> float:
+    return 1.5 * shadow.blur + abs(shadow.spread) + max(abs(shadow.x), abs(shadow.y)) + 1
+
+
+def _outline(layer: Layer) -> Iterator[tuple[Box, int]]:
+    """CSS chooses its own dash lengths; and the dashed frame of a component set belongs to Figma's editor."""
+    if layer.kind == "vector":
+        return
+    width = layer.stroke.width if layer.stroke else 1
+    corner = (
+        0.3 * max(layer.radii.painted(layer.box.width, layer.box.height))
+        if not layer.ellipse
+        else 0.15 * layer.box.width
+    )
+    yield from ((_around(layer.box, side, Band(-width - 1 - corner, width + 1, None)), ANYTHING) for side in range(4))
+
+
+def _corners(surface: Surface[Layer]) -> Iterator[tuple[Box, int]]:
+    """Smoothed corners have no plain CSS form."""
+    box = surface.box
+    for radius, right, bottom in zip(surface.radii, (0, 1, 1, 0), (0, 0, 1, 1), strict=True):
+        side = radius * (1 + surface.owner.smoothing)
+        yield (
+            Box(box.x + right * (box.width - side), box.y + bottom * (box.height - side), side, side).grown(1),
+            ANYTHING,
+        )
+
+
+def _around(box: Box, side: int, band: Band) -> Box:
+    """A band along one side, carried on to the corners."""
+    area, beyond = strip(box, side, band), max(0, band.outer)
+    return area if side % 2 else Box(area.x - beyond, area.y, area.width + 2 * beyond, area.height)

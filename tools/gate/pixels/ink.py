@@ -1,0 +1,63 @@
+"""The looser rule for text: the same amount of ink, spread in the same way."""
+
+import numpy as np
+from numpy.typing import NDArray
+from PIL import Image
+
+from fixui.tools.color import Color
+from fixui.tools.gate import tolerances
+from fixui.tools.gate.pixels.envelope import outside
+from fixui.tools.gate.pixels.raster import Pixels, contrast, difference
+
+
+def amount_differs(expected: Pixels, actual: Pixels) -> bool:
+    ours, theirs = _ink(expected), _ink(actual)
+    return max(ours, theirs) > tolerances.TEXT_INK_RATIO * min(ours, theirs) + tolerances.TEXT_INK_FLOOR
+
+
+def spread_differs(expected: Pixels, actual: Pixels, em: float) -> bool:
+    """Both are cut into the same number of cells, which takes out a small difference in width."""
+    height, width = expected.shape[:2]
+    grid = [
+        max(1, round(side / (share * em))) for side, share in zip((width, height), tolerances.TEXT_CELL, strict=True)
+    ]
+    beyond, _ = outside(_cells(expected, *grid), _cells(actual, *grid), 1)
+    return int(beyond.max()) > tolerances.FLAT_LEVELS + tolerances.TEXT_CELL_SHARE * max(
+        contrast(expected), contrast(actual)
+    )
+
+
+def color_differs(expected: Pixels, actual: Pixels) -> bool:
+    """By the colour in the heart of the strokes, in a few parts along the text."""
+    parts = zip(
+        *(np.array_split(each, min(4, expected.shape[1], actual.shape[1]), axis=1) for each in (expected, actual)),
+        strict=True,
+    )
+    return any(np.abs(_core(ours) - _core(theirs)).max() > tolerances.TEXT_CORE_LEVELS for ours, theirs in parts)
+
+
+def _ground(pixels: Pixels) -> Pixels:
+    rim = np.concatenate([pixels[0], pixels[-1], pixels[:, 0], pixels[:, -1]])
+    return np.asarray(np.sort(rim, axis=0)[len(rim) // 2])
+
+
+def _ink(pixels: Pixels) -> float:
+    return float(difference(pixels, _ground(pixels)).mean())
+
+
+def _core(pixels: Pixels) -> NDArray[np.float64]:
+    depth = difference(pixels, _ground(pixels))
+    return np.asarray(pixels[depth >= 0.9 * depth.max()].mean(axis=0))
+
+
+def _cells(pixels: Pixels, columns: int, rows: int) -> NDArray[np.int16]:
+    small = Image.fromarray(pixels).resize((columns, rows), Image.Resampling.BILINEAR)
+    return np.asarray(small, np.int16).transpose(2, 0, 1)
+
+
+def is_blank(pixels: Pixels) -> bool:
+    return contrast(pixels) <= tolerances.DRAWING_LEVELS
+
+
+def solid(color: Color) -> Pixels:
+    return np.array(color.channels, np.uint8)

@@ -1,0 +1,231 @@
+"""What both sides paint, whatever the mechanism. The owner of a thing is a layer, or an element."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field, replace
+from typing import Generic, Literal, NamedTuple, TypeVar
+
+import numpy as np
+
+from fixui.tools.browser.capture import Art
+from fixui.tools.color import TRANSPARENT, Color
+from fixui.tools.figma.model import Corners, Shadow
+from fixui.tools.gate.axes import contains, edges
+from fixui.tools.gate.tolerances import same_color
+from fixui.tools.geometry import Box
+
+Owner = TypeVar("Owner")
+
+
+class Band(NamedTuple):
+    """A stroke along one side, drawn as a border, an outline or a sharp shadow. Distances count outwards."""
+
+    inner: float
+    outer: float
+    color: Color | None  # None for a gradient or an image
+    style: str = "solid"
+
+    @property
+    def width(self) -> float:
+        return self.outer - self.inner
+
+
+Bands = tuple[tuple[Band, ...], ...]  # for top, right, bottom and left
+NO_BANDS: Bands = ((), (), (), ())
+
+
+@dataclass
+class Surface(Generic[Owner]):
+    """The paint of one box."""
+
+    owner: Owner
+    box: Box
+    visible: Box  # what clipping leaves of it
+    color: Color = TRANSPARENT
+    gradients: tuple[str, ...] = ()  # topmost first
+    pictured: bool = False
+    bands: Bands = NO_BANDS
+    radii: Corners = field(default_factory=Corners)  # as painted, with the corners that an ancestor clips
+    shadows: tuple[Shadow, ...] = ()
+    blur: float = 0.0
+    backdrop_blur: float = 0.0
+    blend: str = "normal"
+    opacity: float = 1.0  # with that of its ancestors
+    shaped: bool = False  # a mask or a path gives it its outline
+    turned: bool = False
+    behind: Color | None = None  # None where that isn't one colour
+    above: list[Surface[Owner]] = field(default_factory=list)  # others with the same box, merged into this one
+    owners: dict[str, Owner] = field(default_factory=dict)  # of the fields that one of those supplied
+
+    def owner_of(self, aspect: str) -> Owner:
+        return self.owners.get(aspect, self.owner)
+
+    @property
+    def members(self) -> list[Owner]:
+        return [self.owner, *(surface.owner for surface in self.above)]
+
+    @property
+    def flat(self) -> bool:
+        return not (self.gradients or self.pictured or self.backdrop_blur or self.blur) and self.blend == "normal"
+
+    @property
+    def paints(self) -> bool:
+        filled = self.color.alpha or self.gradients or self.pictured
+        return bool(filled or any(self.bands) or self.shadows or self.backdrop_blur)
+
+    @property
+    def shown(self) -> Color | None:
+        """The one colour that its inside has in the picture."""
+        color = self.color.faded(self.opacity)
+        if not self.flat or (self.behind is None and color.alpha < 1):
+            return None
+        return color.over(self.behind or TRANSPARENT)
+
+    @property
+    def fill_shows(self) -> bool:
+        if not self.flat or self.shadows:
+            return self.paints
+        shown = self.shown
+        return self.color.alpha > 0 and not (shown and self.behind and same_color(shown, self.behind))
+
+    def showing_bands(self, side: int) -> tuple[Band, ...]:
+        """Without those that have the colour of the fill which they lie on."""
+        return tuple(band for band in self.bands[side] if not self._lost_in_fill(band))
+
+    def outset(self, side: int) -> float:
+        return max([0.0, *(band.outer for band in self.bands[side])])
+
+    def _lost_in_fill(self, band: Band) -> bool:
+        shown = self.shown
+        if not (band.color and shown) or (band.outer > 0.5 and band.color.alpha < 1):
+            return False
+        return same_color(band.color.faded(self.opacity).over(shown), shown)
+
+
+@dataclass(eq=False)
+class Shape(Generic[Owner]):
+    """A plate is a painted box; a line is one side's stroke of a box that shows nothing else."""
+
+    kind: Literal["plate", "line", "drawing"]
+    box: Box  # of a drawing, the ink
+    surface: Surface[Owner]
+    side: int = 0  # of a line
+    colors: tuple[tuple[str, Color], ...] = ()  # of a drawing: each property that paints it, and the colour
+    art: Art | None = None  # on the page, the picture that it is
+    group: bool = False  # in the design, several shapes that a page may draw as one picture
+
+    @property
+    def owner(self) -> Owner:
+        return self.surface.owner
+
+    @property
+    def color(self) -> Color | None:
+        if self.kind == "line":
+            return self.surface.showing_bands(self.side)[0].color
+        if self.kind == "drawing":
+            return self.colors[0][1] if len({color for _, color in self.colors}) == 1 else None
+        return self.surface.color if self.surface.flat else None
+
+
+def sharp_shadow_bands(shadow: Shadow, border: tuple[float, ...]) -> list[Band | None] | None:
+    """The stroke that a shadow amounts to, side by side; None if it is a true shadow."""
+    slides = bool(shadow.x) != bool(shadow.y) and not shadow.spread
+    if shadow.blur or shadow.css_property != "box-shadow" or ((shadow.x or shadow.y) and not slides):
+        return None
+    reach = (-shadow.y, shadow.x, shadow.y, -shadow.x)
+    widths = [shadow.spread + (-offset if shadow.inset else offset) for offset in reach]
+    return [
+        (Band(-edge - width, -edge, shadow.color) if shadow.inset else Band(0, width, shadow.color))
+        if width > 0
+        else None
+        for width, edge in zip(widths, border, strict=True)
+    ]
+
+
+def with_bands(bands: Bands, more: list[Band | None]) -> Bands:
+    return tuple(_joined([*side, band]) if band else side for side, band in zip(bands, more, strict=True))
+
+
+def _joined(bands: list[Band]) -> tuple[Band, ...]:
+    """From the inside out; neighbours of one colour are one stroke."""
+    joined: list[Band] = []
+    for band in sorted(bands, key=lambda band: (band.inner, band.outer)):
+        last = joined[-1] if joined else None
+        if last and band.inner <= last.outer + 0.01 and last.color == band.color:
+            joined[-1] = last._replace(outer=max(last.outer, band.outer))
+        else:
+            joined.append(band)
+    return tuple(joined)
+
+
+def clipped_radii(box: Box, radii: Corners, clip: Box, clip_radii: Corners) -> Corners:
+    """A corner that lies in the round corner of a clipping ancestor is as round."""
+    top, right, bottom, left = box.y - clip.y, clip.right - box.right, clip.bottom - box.bottom, box.x - clip.x
+    inside = (max(top, left), max(top, right), max(bottom, right), max(bottom, left))
+    corners = zip(radii, clip_radii, inside, strict=True)
+    return Corners(*(max(own, outer - max(0, gap)) if gap <= 2 else own for own, outer, gap in corners))
+
+
+def stack(surfaces: list[Surface[Owner]], backdrop: Color) -> list[Surface[Owner]]:
+    """Merges the surfaces that share a box, and tells each what is behind it. They come in painting order."""
+    merged: dict[tuple[int, ...], Surface[Owner]] = {}
+    for index, surface in enumerate(surfaces):
+        key = (index,) if surface.turned or surface.shaped else tuple(round(edge + 0.13) for edge in edges(surface.box))
+        if key in merged:
+            _merge(merged[key], surface)
+        else:
+            merged[key] = surface
+    stacked = list(merged.values())
+    left, top, right, bottom = np.array([edges(surface.visible) for surface in stacked]).T
+    for index, surface in enumerate(stacked):
+        box = surface.visible.grown(-0.5) if min(surface.box.width, surface.box.height) > 1 else surface.visible
+        meets = (left[:index] < box.right) & (right[:index] > box.x) & (top[:index] < box.bottom)
+        earlier = (stacked[at] for at in np.flatnonzero(meets & (bottom[:index] > box.y))[::-1])
+        below = next((each for each in earlier if each.color.alpha or not each.flat), None)
+        whole = below is not None and contains(below.visible, surface.visible) and not below.shaped
+        surface.behind = backdrop if below is None else below.shown if whole else None
+    return stacked
+
+
+def _merge(below: Surface[Owner], above: Surface[Owner]) -> None:
+    if not below.paints:
+        below.opacity = above.opacity
+    color = above.color.faded(min(1, above.opacity / below.opacity) if below.opacity else 1)
+    below.above.append(above)
+    if color.alpha >= 1:
+        below.gradients, below.pictured = (), False
+    elif color.alpha and (below.gradients or below.pictured):
+        below.gradients = (f"linear-gradient({color.css}, {color.css})", *below.gradients)
+        color = TRANSPARENT
+    below.color = color.over(below.color)
+    below.gradients = above.gradients + below.gradients
+    below.pictured |= above.pictured
+    below.bands = tuple(_joined([*own, *other]) for own, other in zip(below.bands, above.bands, strict=True))
+    below.shadows = above.shadows + below.shadows
+    below.radii = Corners(*map(max, below.radii, above.radii))
+    below.blur, below.backdrop_blur = max(below.blur, above.blur), max(below.backdrop_blur, above.backdrop_blur)
+    supplied = {
+        "color": above.color.alpha,
+        "gradients": above.gradients,
+        "pictured": above.pictured,
+        "bands": any(above.bands),
+        "shadows": above.shadows,
+        "blur": above.blur,
+        "backdrop_blur": above.backdrop_blur,
+    }
+    below.owners |= {aspect: above.owner for aspect, given in supplied.items() if given}
+
+
+def shapes_of(surface: Surface[Owner]) -> list[Shape[Owner]]:
+    """White on white is nothing, and a box with a rule under it is just that rule."""
+    sides = [side for side in range(4) if surface.showing_bands(side)]
+    if surface.fill_shows or len(sides) == 4 or (sides and (surface.turned or any(surface.radii))):
+        return [Shape("plate", surface.box, surface)]
+    return [Shape("line", strip(surface.box, side, surface.showing_bands(side)[0]), surface, side) for side in sides]
+
+
+def strip(box: Box, side: int, band: Band) -> Box:
+    """The area of a band."""
+    if side % 2:
+        return replace(box, x=box.right + band.inner if side == 1 else box.x - band.outer, width=band.width)
+    return replace(box, y=box.bottom + band.inner if side == 2 else box.y - band.outer, height=band.width)

@@ -1,0 +1,88 @@
+"""Single differences, and how they fold into findings."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Literal
+
+from fixui.tools.browser.capture import Element
+from fixui.tools.figma.model import Layer
+from fixui.tools.gate.verdict import Finding, Place
+from fixui.tools.geometry import Box
+
+# A cause comes before what it may bring about: what is there, then what sizes it, then where it lies.
+_ORDER = ("soundness", "structure", "text", "type", "spacing", "geometry", "paint", "pixels", "accessibility")
+
+
+@dataclass(frozen=True)
+class Proof:
+    """Where the pixels must differ too, because other CSS than we can read might give the right result."""
+
+    kind: Literal["design", "page", "text", "text-color", "page-text"]  # an area of the design or the page, or text
+    box: Box
+    share: float = 0.0  # how much of the area
+
+
+@dataclass(frozen=True)
+class Slip:
+    check: str
+    layer: Layer
+    element: Element | None
+    property: str
+    expected: str
+    actual: str
+    size: float = 1.0  # about one for each pixel, or each step that can just be seen
+    message: str = ""
+    between: tuple[Element, ...] = ()
+    box: Box | None = None  # where it shows on the page; by default, the element's box
+    proof: Proof | None = None
+    knock_on: bool = False  # probably follows from another slip, and is reported only if there is none
+
+    def identity(self) -> tuple[str, str, str]:
+        return self.layer.id, self.property, self.actual
+
+
+def deviation(slips: Iterable[Slip]) -> float:
+    return round(sum(1 + slip.size for slip in slips), 3)
+
+
+def fold(slips: list[Slip]) -> tuple[Finding, ...]:
+    """One finding for each cause, the likeliest causes first."""
+    groups: dict[tuple[str, ...], list[Slip]] = {}
+    for slip in [slip for slip in slips if not slip.knock_on] or slips:
+        groups.setdefault((slip.check, slip.property, slip.expected, slip.actual), []).append(slip)
+    ordered = sorted(groups.values(), key=lambda group: _ORDER.index(group[0].check))
+    return tuple(map(_finding, ordered))
+
+
+def _finding(group: list[Slip]) -> Finding:
+    first = group[0]
+    return Finding(
+        first.check,
+        first.layer.id,
+        first.layer.name,
+        first.element.selector if first.element else None,
+        first.property,
+        first.expected,
+        first.actual,
+        first.message,
+        places=tuple(dict.fromkeys(map(_place, group))),
+        token=_token(first),
+    )
+
+
+def _place(slip: Slip) -> Place:
+    box = slip.box or (slip.element.box if slip.element else slip.layer.box)
+    return Place(slip.layer.id, slip.element.ref if slip.element else None, box, tuple(e.ref for e in slip.between))
+
+
+def _token(slip: Slip) -> str | None:
+    stands_for = {
+        "border-radius": "border-top-left-radius",
+        "border-width": "border-top-width",
+        "fill": "background-color",
+        "stroke": "border-color",
+        "background-image": "background-color",
+    }
+    name = "border-color" if slip.property.startswith("border-") and slip.property.endswith("-color") else slip.property
+    token = slip.layer.tokens.get(name) or slip.layer.tokens.get(stands_for.get(name, ""))
+    return token.name if token else None

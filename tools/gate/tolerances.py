@@ -1,0 +1,84 @@
+"""Every allowance that the gate makes, with its reason. Lengths are CSS pixels, and levels run from 0 to 255."""
+
+from fixui.tools.color import Color
+
+# Boxes
+
+# Figma places layers on half pixels, and a centred hairline is half a pixel from a border. A whole pixel is a slip.
+LENGTH = 0.75
+# Sizes this close were typed as the same number: layout works in 64ths of a pixel.
+SAME_SIZE = 0.05
+# Browsers round a font's ascent and descent, which moves a baseline by up to a pixel.
+BASELINE = 1.0
+# Figma's lines take no room, while a rule in CSS takes its own thickness.
+RULE = 0.5
+# Bounds of an icon's ink are estimated from its stroke, or found on a small canvas.
+INK = 0.25
+# With leading trim, Figma's box ends at the cap height, which a page can't tell us. In ems.
+CAP_HEIGHT = 0.1
+# The widest that a space at either end of Figma's text can be; browsers drop it. In ems.
+SPACE = 0.35
+
+# Type
+
+FONT_SIZE = 0.2  # rem and em values are typed to two or three decimals
+LINE_HEIGHT = 0.3  # from the stated height, or from the whole pixel that Figma rounds it to
+AUTO_LINE_HEIGHT = 1.0  # browsers round ascent and descent apart, and Figma their sum
+LETTER_SPACING = 0.06  # a hundredth of an em at 12px is twice this
+# Versions of one font set the same words up to this much wider or narrower: a share, and pixels for short words.
+TEXT_WIDTH_SHARE = 0.08
+TEXT_WIDTH = 2.0
+FAINTEST_TEXT = 0.05  # the opacity below which text only pretends to be there
+# Fonts that are sold often carry a mangled name; this much likeness to the wanted one will do.
+FONT_NAME_LIKENESS = 0.6
+
+# Paint
+
+COLOR_LEVELS = 2  # rounding through hsl() or oklch(), and under nested opacity
+COLOR_DISTANCE = 0.8  # delta E; in a saturated colour, rounding moves the darkest channel by many levels unseen
+OPACITY = 0.015
+RADIUS = 0.6
+STROKE_WIDTH = 0.3  # and Chromium rounds a border down to whole pixels, but not below one
+STROKE_OFFSET = 0.5  # a border for a centred hairline
+EFFECT_LENGTH = 0.3  # offsets, blur and spread of shadows, and blur radii
+GRADIENT_NUMBER = 0.1  # degrees and percentages; anything further apart is put to the pixels
+
+# Pixels
+
+EDGE_REACH = 0.5  # Chromium paints boxes on whole pixels, so an edge may lie this far from Figma's
+EDGE_SHARE = 0.2  # of the contrast nearby: the two antialias in their own ways
+FLAT_LEVELS = 4  # dithering in gradients, on top of rounding
+PROOF_LEVELS = COLOR_LEVELS  # where a value already differs, pixels need only bear it out
+PROOF_SHARE = 0.02  # of the area that the value paints
+SMALLEST_FAULT = 2.0  # square pixels within one window; less is a stray corner pixel
+WINDOW = 8
+DRAWING_LEVELS = 12  # paths are flattened and filled by different rasterisers
+DRAWING_SEARCH = 1.0  # a picture is snapped to whole pixels, and then its content again
+IMAGE_LEVELS = 24  # resampling and colour management
+BLUR_LEVELS = 24  # Figma's blur is not quite a Gaussian
+SHADOW_SHARE = 0.3  # of a shadow's strength: Figma's is tighter, so shadows are judged by value
+LEFT_OUT_LEVELS = 48  # for paints and effects that CSS has no form for, such as noise; a note names each
+IMAGE_SSIM = 0.5  # the least for any window of a picture, at half size; another picture scores about 0.2
+
+# Text in pixels: glyphs differ in hinting, weight and baseline, so only the spread of ink is compared.
+
+TEXT_CELL = (0.75, 0.4)  # ems
+TEXT_CELL_SHARE = 0.15  # of the text's contrast
+TEXT_INK_RATIO = 1.5
+TEXT_INK_FLOOR = 1.0  # mean levels; a neighbour's edge may reach into the window
+TEXT_CORE_LEVELS = 8  # for the colour of text that a gradient paints
+
+# Soundness
+
+ICON_SIZE = 64  # up to this size, any picture may stand for a drawing
+
+
+def same_color(first: Color, second: Color) -> bool:
+    if abs(first.alpha - second.alpha) > OPACITY:
+        return False
+    apart = max(abs(one - other) for one, other in zip(first.channels, second.channels, strict=True))
+    return apart * first.alpha <= COLOR_LEVELS or first.distance(second) <= COLOR_DISTANCE
+
+
+def fair_text_drift(width: float) -> float:
+    return max(TEXT_WIDTH, TEXT_WIDTH_SHARE * width)
