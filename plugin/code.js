@@ -329,7 +329,7 @@ function tell(type, result) {
   figma.ui.postMessage({ type, result });
 }
 
-figma.showUI(__html__, { width: 320, height: 400, themeColors: true });
+figma.showUI(__html__, { width: 320, height: 360, themeColors: true });
 figma.ui.onmessage = async ({ id, method, params }) => {
   try {
     figma.ui.postMessage({ type: "reply", id, result: await METHODS[method](params) });

@@ -14,7 +14,7 @@ from aiohttp import web
 from fixui.tools.figma.bridge.state import PLUGIN_PORT, manifest_path, pairing_code, read_address
 
 STAND_IN = Path(__file__).with_name("figma_stand_in.js")
-PATIENCE = 15  # seconds
+PATIENCE = 120  # seconds
 
 
 def figma_file(name, snapshots=(), *, pages=None, variables=None, local_styles=(), profile="SRGB"):
@@ -88,12 +88,17 @@ async def figma_app(browser):
     async def host(_):
         return web.Response(text="<!doctype html><body style='margin: 0'>", content_type="text/html")
 
+    async def give_file(request):
+        return web.Response(text=served.pop(request.match_info["number"]))
+
+    served = {}
     app = web.Application()
+    app.router.add_get(r"/{number:\d+}", give_file)
     app.router.add_get("/", host)
     runner = web.AppRunner(app)
     await runner.setup()
     await web.TCPSite(runner, "127.0.0.1", 0).start()
-    context = await browser.new_context(viewport={"width": 320, "height": 400}, device_scale_factor=2)
+    context = await browser.new_context(viewport={"width": 320, "height": 360}, device_scale_factor=2)
     context.set_default_timeout(PATIENCE * 1000)
     windows = []
 
@@ -106,7 +111,8 @@ async def figma_app(browser):
         await window.page.add_script_tag(path=STAND_IN)
         plugin = _plugin_for(port or read_address().port)
         stored = {"secret": pairing_code()} if storage is None else storage
-        await window.page.evaluate("runPlugin", plugin | {"file": json.dumps(file), "storage": stored})
+        served[str(len(windows))] = json.dumps(file)  # a large file would not fit through the browser's pipe
+        await window.page.evaluate("runPlugin", plugin | {"fileUrl": f"/{len(windows)}", "storage": stored})
         if indexed and storage is None:
             await window.says("is indexed")
         return window

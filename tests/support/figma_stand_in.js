@@ -61,6 +61,12 @@ class FigmaStandIn {
     });
   }
 
+  rename(id, name) {
+    this.places.get(id).rest.name = name;
+    this.live.delete(id);
+    this.emit(`nodechange ${this.pageOf(id)}`, { nodeChanges: [{ id, node: this.node(id), origin: "LOCAL", type: "PROPERTY_CHANGE" }] });
+  }
+
   select(ids) {
     this.selected = ids;
     if (ids.length) this.loaded.add((this.currentPage = this.pageOf(ids[0])));
@@ -197,8 +203,8 @@ class FigmaStandIn {
 }
 
 /** Runs the main code with no browser APIs in reach, and its panel in an iframe with a null origin. */
-window.runPlugin = ({ code, html, file, storage }) => {
-  const figma = (window.standIn = new FigmaStandIn(JSON.parse(file), storage));
+window.runPlugin = async ({ code, html, fileUrl, storage }) => {
+  const figma = (window.standIn = new FigmaStandIn(await (await fetch(fileUrl)).json(), storage));
   const panel = Object.assign(document.createElement("iframe"), { sandbox: "allow-scripts allow-downloads", allow: "loopback-network" });
   const showUI = (srcdoc, { width, height }) => document.body.append(Object.assign(panel, { srcdoc, width, height, style: "border: 0" }));
   const api = figma.createApi(showUI, (pluginMessage) => panel.contentWindow.postMessage({ pluginMessage }, "*"));
