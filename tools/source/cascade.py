@@ -103,7 +103,7 @@ class Styled:
             return declaration.important, -layers.index(declaration.rule.layers) if layered else 0
 
         found: dict[str, list[Declaration]] = {}
-        for declaration in sorted(declarations[::-1], key=strength, reverse=True):
+        for declaration in sorted(declarations, key=strength)[::-1]:
             for longhand in declaration.longhands:
                 found.setdefault(longhand, []).append(declaration)
         return found

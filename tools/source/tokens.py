@@ -42,12 +42,16 @@ _NEAR_COLOR = 20.0
 _NEAR_SHARE = 0.5
 
 
-def custom_properties(element: Styled) -> list[Token]:
-    """The `var()` tokens in force at an element: those of the whole page, and those that the component's root sets."""
+def custom_properties(element: Styled, source: str) -> list[Token]:
+    """The `var()` tokens that a source may use for an element: the whole page's, and those of the component's root."""
+    shared = [each for each in element.variables() if each.is_global or each.owner.place == "root"]
+    # Tailwind sends out a theme variable only while something that it reads uses it.
+    theme = [each for each in shared if "theme" in each.rule.layers]
+    unsafe = [] if any(f"var({each.name})" in source for each in theme) else theme
     return [
         Token(each.name, f"var({each.name})", each.owner.resolve(each.value))
-        for each in element.variables()
-        if (each.is_global or each.owner.place == "root") and not each.name.startswith("--tw-")
+        for each in shared
+        if each not in unsafe and not each.name.startswith("--tw-")
     ]
 
 
@@ -92,7 +96,9 @@ def matching(tokens: Iterable[Token], wanted: Wanted, replaced: str = "") -> lis
             found.append((costs.TOKEN - costs.NEXT_CHOICE, token))
         elif family_of(token) == wanted.family or _is_sibling(token, replaced):
             shared = {*name_words(token.name)} & {*name_words(replaced), *name_words(wanted.binding or "")}
-            found.append((misfit(token.name, wanted, replaced) + costs.NEXT_CHOICE / (1 + len(shared)), token))
+            is_other_kind = "var(" not in replaced and "$" in replaced and "$" not in token.reference
+            cost = max(misfit(token.name, wanted, replaced), is_other_kind * costs.TOKEN_OF_ANOTHER_ROLE)
+            found.append((cost + costs.NEXT_CHOICE / (1 + len(shared)), token))
     return sorted(found, key=lambda match: match[0])
 
 

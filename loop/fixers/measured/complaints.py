@@ -10,6 +10,7 @@ from fixui.loop.fixers.measured.remedies import geometry, paint, spacing, stroke
 from fixui.loop.fixers.measured.remedies.base import Assign, Complaint, Remedy, Remove, shortfall
 from fixui.tools.gate.reference import Reference
 from fixui.tools.gate.verdict import Finding
+from fixui.tools.source import costs
 from fixui.tools.source.patches import Patch, together
 from fixui.tools.source.rewriting.assign import assign, remove
 from fixui.tools.source.tracer import Tracer
@@ -93,7 +94,11 @@ async def complaint_of(
 async def patches_for(tracer: Tracer, complaint: Complaint) -> AsyncIterator[Patch]:
     """The cheapest first. A remedy is spelled out only when its turn may have come."""
     finding, order = complaint.first, count()
-    remedies = sorted(_kind(finding)[1](complaint), key=lambda remedy: remedy.cost)
+    remedies = list(_kind(finding)[1](complaint))
+    if finding.node is None and not is_layout(finding):
+        # A rule may ask for a value that paints nothing.
+        remedies += [replace(each, cost=each.cost + costs.RELATED) for each in paint.plain(complaint)]
+    remedies.sort(key=lambda remedy: remedy.cost)
     reworded = (
         await reword(tracer, complaint.element, finding.actual, finding.expected) if finding.property == "text" else []
     )

@@ -70,7 +70,7 @@ class Attributes:
         has_rules = any(rule.origin == "sheet" and "." in rule.selector for rule in element.rules)
         found = []
         for file, attribute, block in _styles_of(uses[:1]):
-            for cost, lines in declaration_spellings(goal, custom_properties(element)):
+            for cost, lines in declaration_spellings(goal, custom_properties(element, file.text)):
                 edit = appended(file, block, [_fit_for(file, attribute, line) for line in lines])
                 found.append(Patch((edit,), (), costs.ADDED + cost + has_rules * costs.RELATED))
         return found

@@ -59,7 +59,11 @@ class WrittenCss(Written):
 
     def tokens(self) -> list[Token]:
         variables = scss.variables(self.context.files, self.source, self.statement)
-        return variables if self.name.startswith("$") else [*variables, *custom_properties(self.rendered.owner)]
+        return (
+            variables
+            if self.name.startswith("$")
+            else [*variables, *custom_properties(self.rendered.owner, self.source.text)]
+        )
 
     async def rewrite(self, splices: Sequence[Splice], goal: Goal) -> list[Patch]:
         options = spellings(self.value, splices, self.usable_tokens())
@@ -103,7 +107,7 @@ class Stylesheets:
     async def _own_rules(self, element: Styled) -> list[tuple[Rule, SourceRule]]:
         """Those that are about this element, unlike a reset. The strongest come first, and conditional ones last."""
         found = []
-        for rule in sorted(element.rules[::-1], key=lambda rule: ("," in rule.selector, rule.conditional)):
+        for rule in sorted(element.rules, key=lambda rule: ("," not in rule.selector, not rule.conditional))[::-1]:
             if rule.origin == "sheet" and not await self._is_general(rule):
                 sources = await source_rules(self._context, rule)
                 found += [(rule, source) for source in sources[:1] if source.score]
@@ -120,7 +124,7 @@ class Stylesheets:
         last = source.block.statements[-1] if source.block.statements else None
         tokens = [
             *(scss.variables(self._context.files, source.file, last) if last else []),
-            *custom_properties(rule.owner),
+            *custom_properties(rule.owner, source.file.text),
         ]
         found = []
         for cost, lines in declaration_spellings(_like_neighbours(goal, source.file), tokens):
@@ -141,7 +145,7 @@ class Stylesheets:
             return []
         source = own[0][1]
         selector = f"{selectors(source.block.selector)[0]}:{'focus-visible' if state == 'focus' else state}"
-        cost, lines = declaration_spellings(goal, custom_properties(element))[0]
+        cost, lines = declaration_spellings(goal, custom_properties(element, source.file.text))[0]
         edit = new_rule(source.file, _outermost(source.block), selector, lines)
         return [Patch((edit,), (), costs.ADDED + costs.RELATED + cost)]
 
@@ -152,7 +156,7 @@ class Stylesheets:
                 break
             for _, source in (await self._own_rules(ancestor))[:1]:
                 own = _selector_for(element, source, is_host=ancestor.ref.path == element.ref.path)
-                options = declaration_spellings(goal, custom_properties(element))
+                options = declaration_spellings(goal, custom_properties(element, source.file.text))
                 return [
                     Patch((new_rule(source.file, _outermost(source.block), selector, lines),), (), cost + index)
                     for index, selector in enumerate(selectors(source.block.selector)[0] + step for step in own)

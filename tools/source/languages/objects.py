@@ -69,7 +69,7 @@ class WrittenEntry(Written):
 
     def tokens(self) -> list[Token]:
         """Custom properties where the file uses any, and the siblings of the constants that the value refers to."""
-        found = custom_properties(self.rendered.owner) if "var(--" in self.source.text else []
+        found = custom_properties(self.rendered.owner, self.source.text) if "var(--" in self.source.text else []
         for constant in filter(None, (self._constant(f"$ref{index}") for index in range(len(self.references)))):
             holder = re.sub(r"\.\w+$|\[[^\[]*$", "", constant.name)
             for entry in constant.source.outline.entries if constant.entry.holder else []:
@@ -131,7 +131,7 @@ class StyleObjects:
         found = []
         for use in [] if element.ref.pseudo else (await self._context.uses(element))[:2]:
             holder = _style_object(use)
-            tokens = custom_properties(element) if "var(--" in use.file.text else []
+            tokens = custom_properties(element, use.file.text) if "var(--" in use.file.text else []
             quote = _quote_at(use.file, holder.start if holder else use.tag.opening.start)
             members = [
                 f"{_key(name)}: {_as_code(value_spellings(values, tokens)[0][1], quote, _bare_unit(name))}"

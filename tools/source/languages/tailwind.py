@@ -166,7 +166,9 @@ class Tailwind:
             return []
         pseudo = f"{element.ref.pseudo}:" if element.ref.pseudo else ""
         state = {"focus": "focus-visible"}.get(interaction := self._context.view.state.interaction or "", interaction)
-        cost = costs.ADDED + max(cost for cost, _ in choices)
+        cost = (
+            costs.ADDED + max(cost for cost, _ in choices) + costs.INDIRECT * await self._is_styled_otherwise(element)
+        )
         found = []
         for variants in [f"{state}:{pseudo}", pseudo] if state else [pseudo]:
             prefix = theme.prefix
@@ -174,6 +176,12 @@ class Tailwind:
             classes = " ".join(str(blank.becoming(name)) for _, name in choices)
             found += [Patch((edit,), (), cost + extra) for extra, edit in await self._additions(element, classes)]
         return found
+
+    async def _is_styled_otherwise(self, element: Styled) -> bool:
+        """Whether it has a style or classes, but no utility among them."""
+        own = [rule for rule in element.rules if rule.origin == "inline" or "." in rule.selector]
+        sheets = [await self._context.sheet_of(rule) for rule in own]
+        return bool(own) and not any(sheet and sheet.is_tailwind for sheet in sheets)
 
     async def _additions(self, element: Styled, classes: str) -> list[tuple[float, TextEdit]]:
         uses = await self._context.uses(element)

@@ -21,8 +21,13 @@ _ANCESTORS_TRIED = 3
 async def assign(tracer: Tracer, element: Styled, goal: Goal, *, may_add: bool = True) -> list[Patch]:
     """The cheapest first."""
     by_winner: dict[Declaration | None, dict[str, Wanted]] = {}
+    # One thing in the source, such as `px-3`, may be several declarations in the page.
+    by_source: dict[object, Declaration] = {}
     for longhand, wanted in goal.items():
         winner = element.winner(longhand)
+        if winner and winner.authored:
+            written = (await tracer.trace(winner, longhand))[0]
+            winner = by_source.setdefault((written.file, written.offset) if written.file else winner, winner)
         by_winner.setdefault(winner if winner and winner.authored else None, {})[longhand] = wanted
     parts = []
     for declaration, share in by_winner.items():

@@ -37,8 +37,8 @@ class Chooser:
         wanted = replace(wanted, value=wanted.value.removeprefix(sign))
         old = self.theme.scales.get(utility.scale, {}).get(old_key or "")
         keys = [*self._steps(utility, wanted, bool(old and old.is_own)), *self._counted(utility, wanted)]
-        was_named = old_key is not None and "[" not in old_key
-        keys.append((costs.TOKEN_DROPPED if was_named else _ARBITRARY, _arbitrary(utility, wanted, old_key)))
+        arbitrary = _ARBITRARY if old_key is None else costs.LITERAL if "[" in old_key else costs.TOKEN_DROPPED
+        keys.append((arbitrary, _arbitrary(utility, wanted, old_key)))
         return [
             (cost, sign + f"{utility.prefix}-{key}".rstrip("-")) for cost, key in sorted(keys, key=lambda at: at[0])
         ]

@@ -61,6 +61,9 @@ def position(complaint: Complaint) -> Iterator[Remedy]:
     element = complaint.element
     axis = AXES["x" if complaint.first.property in ("left", "right") else "y"]
     delta = shortfall(complaint.first) or 0.0
+    if not complaint.layer and element.computed[complaint.first.property] == complaint.first.actual:
+        # A rule may mean the CSS property, not the place of an edge.
+        yield assigning(0.0, element, {complaint.first.property: complaint.first.expected})
     for depth, each in enumerate(ancestors(element)[:3]):
         cost = depth * costs.RELATED
         inner = [(f"padding-{axis.start}", 1)] if depth else []

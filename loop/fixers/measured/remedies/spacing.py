@@ -76,7 +76,7 @@ def gap(complaint: Complaint) -> Iterator[Remedy]:
     for each, side in ends[-1:]:
         grown = each.pixels(f"margin-{side}") + delta
         for value in dict.fromkeys([grown, wanted]):
-            yield assigning(costs.RELATED + (value < 0) * costs.FAR_FETCHED, each, {f"margin-{side}": px(value)})
+            yield assigning(costs.INDIRECT + (value < 0) * costs.FAR_FETCHED, each, {f"margin-{side}": px(value)})
     if common.computed["display"].startswith("table") and (spacing := common.winner("border-spacing")):
         yield assigning(costs.RELATED, spacing.owner, {"border-spacing": px(wanted)})
     yield from alignments(after, axis)

@@ -1,0 +1,208 @@
+"""Every style language, under a real Vite."""
+
+import itertools
+import re
+
+import pytest
+
+from fixui.tools.source.locate import locate
+from tests.support.apps import copy_app
+from tests.support.repairs import attempt, repair, wanting, write_files
+
+NUMBERS = itertools.count()
+CN = """import { clsx } from "clsx";
+import { twMerge } from "tailwind-merge";
+const cn = (...names) => twMerge(clsx(names));
+"""
+SIDEWAYS = {"padding-left": "16px", "padding-right": "16px"}
+
+
+@pytest.fixture(scope="module")
+async def app(stage, tmp_path_factory):
+    folder = copy_app("styles", tmp_path_factory.mktemp("styles"))
+    yield folder
+    await stage.release(folder)
+
+
+def jsx(markup, head=""):
+    return f"{head}\nexport default function Card() {{\n  return {markup};\n}}\n"
+
+
+def version(text, side):
+    """«wrong→right» marks each slip in a source."""
+    return re.sub(r"«(.*?)→(.*?)»", lambda slip: slip[side], text, flags=re.S)
+
+
+async def check(stage, app, files, rules):
+    """The first file is the component. After the repair, every file is as its author would have had it."""
+    folder = f"src/case{next(NUMBERS)}"
+    paths = {name if name.startswith("src/") else f"{folder}/{name}": text for name, text in files.items()}
+    write_files(app, {path: version(text, 1) for path, text in paths.items()})
+    edits = await repair(stage, wanting(app, rules, next(iter(paths))))
+    assert {path: (app / path).read_text() for path in paths} == {path: version(t, 2) for path, t in paths.items()}
+    return edits
+
+
+async def test_tailwind_classes_become_others_of_their_scale(stage, app):
+    markup = """(
+    <div className="«p-3→p-4» «rounded-md→rounded-lg» «text-ink→text-ink-muted» «space-y-2→space-y-3»">
+      <h2 className="«text-xl/6→text-2xl/6» «font-medium→font-semibold» «text-left→text-center»">A</h2>
+      <p className="«p-1→px-4 py-1» «leading-[1.8]→leading-[1.7]» «w-[50px]→w-[51px]» md:«mt-1→-mt-2»">B</p>
+      <p className="«bg-black/40→bg-black/50» «shadow-lg→shadow-card»">C</p>
+    </div>
+  )"""
+    rules = {
+        "div:has(> h2)": {"padding": "16px", "border-radius": "8px", "color": "#757575"},
+        "h2": {"font-size": "24px", "font-weight": "600", "text-align": "center", "margin-bottom": "12px"},
+        "h2 + p": SIDEWAYS | {"line-height": "27.2px", "width": "51px", "margin-top": "-8px"},
+        "p + p": {"background-color": "rgb(0 0 0 / 0.5)", "box-shadow": "0 1px 4px rgb(0 0 0 / 0.1)"},
+    }
+    await check(stage, app, {"Card.jsx": jsx(markup)}, rules)
+
+
+async def test_tailwind_classes_are_added_and_removed(stage, app):
+    markup = """(
+    <div className="flex« opacity-50→»">
+      <b«→ className="pt-2"»>A</b>
+      <i« className="tracking-wide"→»>B</i>
+      <u className="w-20«→ text-ink-muted» hover:w-24">C</u>
+    </div>
+  )"""
+    rules = {"div:has(> b)": {"opacity": "1"}, "b": {"padding-top": "8px"}, "i": {"letter-spacing": "normal"}}
+    await check(stage, app, {"Card.jsx": jsx(markup)}, rules | {"u": {"color": "#757575"}})
+
+
+async def test_the_right_variant_of_cva_and_the_right_branch_of_a_template(stage, app):
+    button = (
+        CN
+        + """import { cva } from "class-variance-authority";
+const looks = cva("px-1 «rounded-sm→rounded-lg»", {
+  variants: { size: { sm: "h-8 px-3", lg: "h-10 «px-3→px-4»" } },
+});
+export const Button = ({ size, className }) => <button className={cn(looks({ size }), className)}>Go</button>;
+"""
+    )
+    markup = """<p className={`flex ${open ? "«gap-1→gap-2»" : "gap-4"} «mt-1→mt-2»`}><Button size="lg" /></p>"""
+    files = {"Card.jsx": jsx(markup, 'import { Button } from "./Button";\nconst open = true;'), "Button.jsx": button}
+    rules = {"button": SIDEWAYS | {"border-radius": "8px"}, "p": {"column-gap": "8px", "margin-top": "8px"}}
+    await check(stage, app, files, rules)
+
+
+async def test_the_theme_and_apply(stage, app):
+    theme = (
+        (app / "src/theme.css").read_text().replace("#d9d9d9", "«#cfcfcf→#d9d9d9»").replace("1px 4px", "«2px→1px» 4px")
+    )
+    theme += "\n.panel {\n  @apply «p-2→p-4» border «text-sm→text-lg» text-ink;\n}\n"
+    files = {"Card.jsx": jsx('<p className="panel border-line shadow-card">A</p>'), "src/theme.css": theme}
+    values = {"padding": "16px", "font-size": "18px", "border-color": "#d9d9d9"}
+    await check(stage, app, files, {"p": values | {"box-shadow": "0 1px 4px rgb(0 0 0 / 0.1)"}})
+
+
+async def test_scss_variables_maps_and_mixins(stage, app):
+    tokens = """// Don't use a font size for a padding.
+$text-lg: 16px;
+$space-sm: 8px;
+$space-lg: 16px;
+$radius: «6px→8px» !default;
+$layers: ("low": 0.2, "high": «0.7→0.8»);
+@mixin frame($color, $width: 1px) {
+  border: $width solid $color;
+  outline-offset: «1px→2px»;
+}
+"""
+    module = """@use "sass:map";
+@use "tokens" as t;
+
+.card {
+  @include t.frame(«#111→#222»);
+  padding: t.$space-sm«→ t.$space-lg»;
+  border-radius: t.$radius;
+
+  &-title {
+    margin: 0 0 (t.$space-sm * «2→3»); // the url(//x) is no comment
+    opacity: map.get(t.$layers, "high");
+  }
+}
+"""
+    markup = '<div className={styles.card}><h2 className={styles["card-title"]}>A</h2></div>'
+    files = {"Card.jsx": jsx(markup, 'import styles from "./Card.module.scss";')}
+    rules = {
+        "div:has(> h2)": SIDEWAYS | {"border-color": "#222222", "border-radius": "8px", "outline-offset": "2px"},
+        "h2": {"margin-bottom": "24px", "opacity": "0.8"},
+    }
+    await check(stage, app, files | {"Card.module.scss": module, "_tokens.scss": tokens}, rules)
+
+
+async def test_style_objects_and_their_constants(stage, app):
+    head = """import { space, ink } from "./tokens";
+const tones = { good: { color: '«#111→#222»' }, bad: { color: '#333' } };
+const box = {
+  paddingTop: «space.sm→space.lg»,
+  margin: `${space.sm}px «4px→6px»`,
+  borderColor: ink,«
+  opacity: 0.5,→»
+};"""
+    markup = "<p style={{ ...box, ...tones.good, fontSize: «13→14»«→, lineHeight: '20px'» }}>A</p>"
+    tokens = "export const space = { sm: 8, lg: 16 };\nexport const ink = '«#404040→#444444»';\n"
+    values = {"color": "#222222", "padding-top": "16px", "margin-left": "6px", "margin-right": "6px", "opacity": "1"}
+    values |= {"border-color": "#444444", "font-size": "14px", "line-height": "20px"}
+    await check(stage, app, {"Card.jsx": jsx(markup, head), "tokens.js": tokens}, {"p": values})
+
+
+async def test_vue(stage, app):
+    component = """<script setup>
+const on = 1 < 2;
+</script>
+
+<template>
+  <p class="note «pt-1→pt-2»" :class="{ '«pb-1→pb-3»': on }" :style="{ opacity: «0.4→0.5» }">{{ 1 < 2 }}</p>
+</template>
+
+<style scoped lang="scss">
+$size: «13px→14px»;
+.note {
+  font-size: $size;
+  margin: «1px→2px»;
+}
+</style>
+"""
+    values = {"padding-top": "8px", "padding-bottom": "12px", "opacity": "0.5", "font-size": "14px", "margin": "2px"}
+    await check(stage, app, {"Card.vue": component}, {"p": values})
+
+
+async def test_svelte(stage, app):
+    component = """<script>
+  let on = $state(true);
+</script>
+
+<p onclick={() => (on = 1 > 2)} class="note «pt-1→pt-2» {on ? '«pb-1→pb-3»' : ''}" style="opacity: «0.4→0.5»">A</p>
+
+<style>
+  .note {
+    margin: «1px→2px»;
+    font-size: «13px→14px»;
+  }
+</style>
+"""
+    values = {"padding-top": "8px", "padding-bottom": "12px", "opacity": "0.5", "font-size": "14px", "margin": "2px"}
+    await check(stage, app, {"Card.svelte": component}, {"p": values})
+
+
+async def test_styled_components_are_located_and_left_to_claude(stage, app):
+    head = 'import styled from "styled-components";\nconst Note = styled.p`\n  padding-top: 3px;\n`;'
+    write_files(app, {"src/Styled.jsx": jsx("<Note>A</Note>", head)})
+    case = wanting(app, {"p": {"padding-top": "4px"}}, "src/Styled.jsx")
+    assert (await attempt(stage, case)).files == ()
+    async with stage.open(case.mount, case.reference.frame) as view:
+        (finding,) = await locate(view, (await case.reference.judge(view)).findings)
+    assert finding.source == "src/Styled.jsx:6"
+
+
+async def test_tailwind_3(stage, tmp_path):
+    app = copy_app("tailwind3", tmp_path)
+    markup = """(
+    <p className="«px-3→px-4» «bg-line→bg-mint» «leading-heading→leading-body» «w-10→w-[41px]» flex «gap-1→gap-2»">A</p>
+  )"""
+    values = SIDEWAYS | {"background-color": "#cff7d3", "line-height": "22.4px", "width": "41px", "row-gap": "8px"}
+    await check(stage, app, {"Card.tsx": jsx(markup)}, {"p": values})
+    await stage.release(app)

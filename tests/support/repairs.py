@@ -1,0 +1,53 @@
+"""Running the measured fixer in-process, on a folder that a test has written."""
+
+from pathlib import Path
+
+from fixui.loop.budget import Budget
+from fixui.loop.fixers.base import Brief
+from fixui.loop.fixers.measured import MeasuredFixer
+from fixui.loop.job import Case, Job
+from fixui.tools.browser.mount import Mount, State
+from fixui.tools.rules import RulesReference
+from fixui.tools.rules.file import Rule
+from fixui.tools.workspace import Workspace
+
+
+def write_files(folder, files):
+    for name, content in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_bytes(content if isinstance(content, bytes) else content.encode())
+
+
+def page(body, head='<link rel="stylesheet" href="styles.css">'):
+    return f'<!doctype html>\n<html lang="en">\n<meta charset="utf-8">\n{head}\n<body>\n{body}\n</body>\n</html>\n'
+
+
+def wanting(folder, rules, target="index.html", width=1280, state=None, **mount):
+    """A case. `rules` gives each selector its values, or is a list of rules."""
+    if isinstance(rules, dict):
+        rules = [Rule(selector=selector, values=values) for selector, values in rules.items()]
+    reference = RulesReference(tuple(rules), width)
+    return Case(f"{target} {width} {state} {mount}", Mount(folder, Path(target), **mount), reference, state or State())
+
+
+async def judge(stage, case):
+    async with stage.open(case.mount, case.reference.frame, case.state) as view:
+        return await case.reference.judge(view)
+
+
+async def attempt(stage, *cases, fixer=None, history=(), **brief):
+    mount = cases[0].mount
+    verdicts = {case.name: await judge(stage, case) for case in cases}
+    assert any(verdict.findings for verdict in verdicts.values()), "nothing is wrong to begin with"
+    job = Job("component", mount.target, cases)
+    return await (fixer or MeasuredFixer()).attempt(
+        Brief(job, Workspace(mount.root), stage, verdicts, history, Budget(), **brief)
+    )
+
+
+async def repair(stage, *cases, **options):
+    """One attempt, after which every case has to pass on a fresh load."""
+    edits = await attempt(stage, *cases, **options)
+    for case in cases:
+        assert (await judge(stage, case)).findings == (), edits.summary
+    return edits
