@@ -12,6 +12,7 @@ import subprocess
 import sys
 import tempfile
 import threading
+import time
 from collections.abc import Callable
 
 import psutil
@@ -19,13 +20,22 @@ import psutil
 GRACE_SECONDS = 2
 
 
+def is_alive(process: psutil.Process) -> bool:
+    try:
+        return process.status() != psutil.STATUS_ZOMBIE
+    except psutil.Error:
+        return False
+
+
 def end_tree(group: int) -> None:
     descendants = psutil.Process().children(recursive=True)
     for process in descendants:
         with contextlib.suppress(psutil.Error):
             process.terminate()
-    _, survivors = psutil.wait_procs(descendants, timeout=GRACE_SECONDS)
-    for process in survivors:
+    deadline = time.monotonic() + GRACE_SECONDS
+    while any(map(is_alive, descendants)) and time.monotonic() < deadline:
+        time.sleep(0.01)
+    for process in descendants:
         with contextlib.suppress(psutil.Error):
             process.kill()
     if sys.platform != "win32":  # those whose parent has gone are no descendants, but are still in the group

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 from urllib.parse import urlsplit
 
 from fixui.tools.browser.mount import Mount
-from fixui.tools.errors import RenderError, UndeterminedError
+from fixui.tools.errors import FixuiError, RenderError, UndeterminedError
 
 if TYPE_CHECKING:
     from fixui.tools.browser.view import View
@@ -33,6 +33,8 @@ def name_of(mount: Mount) -> str:
 
 def failure(view: "View", status: dict[str, Any]) -> Exception:
     name = name_of(view.mount)
+    if "invalid" in status:
+        return FixuiError(f"{status['invalid']} is not a valid selector.")
     if "leftFor" in status:
         where = urlsplit(status["leftFor"]).path if view.is_own(status["leftFor"]) else status["leftFor"]
         return UndeterminedError(f"{name} navigates away, to {where}. Render that page, or stop the redirect.")
@@ -82,9 +84,14 @@ def _example_file(mount: Mount) -> str:
     return target.with_name(f"{_component(mount)}.example{target.suffix}").as_posix()
 
 
+def was_redirected(view: "View") -> bool:
+    asked, shown = (urlsplit(url).path.rstrip("/") for url in (view.address.url, view.page.url))
+    return bool(view.mount.url) and asked != shown
+
+
 def absent(view: "View") -> RenderError:
     mount = view.mount
-    if mount.url and urlsplit(view.page.url).path != urlsplit(view.address.url).path:
+    if was_redirected(view):
         return RenderError(
             f"{mount.url} leads to {urlsplit(view.page.url).path}, where the component is not. If it needs a login, "
             "save one with `playwright open --save-storage=FILE URL`, and name it as login_state in fixui.toml."

@@ -8,7 +8,7 @@ from playwright.async_api import Error
 
 from fixui.tools.browser import advice
 from fixui.tools.browser.view import PageScriptError, View
-from fixui.tools.errors import FixuiError, RenderError, UndeterminedError
+from fixui.tools.errors import RenderError, UndeterminedError
 
 MOUNT_POINTS = {"component": "[data-fixui-mount]", "route": "[data-fixui-mount]", "story": "#storybook-root"}
 COMPILE_FACTOR = 6  # a dev server compiles on the first request, and gets this much more time
@@ -58,6 +58,8 @@ async def dress(view: View, stylesheets: list[str], patience: float) -> None:
     }
     dark = view.state.color_scheme == "dark"
     await settle(view, patience, {"frame": surroundings, "stylesheets": stylesheets, "dark": dark})
+    if not view.free and advice.was_redirected(view) and await view.call("asksForLogin"):
+        raise advice.absent(view)
 
 
 async def settle(view: View, patience: float, extras: dict[str, Any] | None = None) -> None:
@@ -67,7 +69,7 @@ async def settle(view: View, patience: float, extras: dict[str, Any] | None = No
     while True:
         activity = traffic.activity
         status = await _check(view, extras or {})
-        if "error" in status or "leftFor" in status:
+        if status.keys() & {"error", "leftFor", "invalid"}:
             raise advice.failure(view, status)
         waiting = status.get("waiting") or ("files" if traffic.loading or activity != traffic.activity else None)
         if waiting is None:
@@ -98,8 +100,6 @@ async def _check(view: View, extras: dict[str, Any]) -> dict[str, Any]:
     try:
         status: dict[str, Any] = await view.call("check", wanted | extras)
     except PageScriptError as error:
-        if "valid selector" in str(error):
-            raise FixuiError(str(error).splitlines()[0].rpartition(": '")[2].replace("'", "", 1)) from error
         if "__fixui" not in str(error):
             raise
         raise UndeterminedError(f"{advice.name_of(mount)} is not a web page that can be judged.") from error

@@ -46,6 +46,9 @@ class Stage:
         """The same for looking around, never for a verdict: the page may throw, keep moving and navigate."""
         return self._visit(mount, frame or Frame(), State(), free=True)
 
+    async def browser_version(self) -> str:
+        return (await self._tabs.chromium.running()).version
+
     async def release(self, root: Path) -> None:
         """Ends the servers of a folder, before it is removed."""
         await self._hosts.release(root)

@@ -15,7 +15,7 @@ from fixui.tools.errors import FixuiError
 if TYPE_CHECKING:
     from playwright.async_api import StorageState
 
-PAGE_SCRIPTS = ("elements.js", "origins.js", "frameworks.js", "cell.js", "settle.js", "input.js")
+PAGE_SCRIPTS = ("elements.js", "origins.js", "frameworks.js", "cell.js", "settle.js", "input.js", "fonts.js")
 MOST_USES = 100  # after that a tab is replaced, which keeps memory level
 MOST_SPARE = 8
 
@@ -86,7 +86,7 @@ class Tab:
 
 class Tabs:
     def __init__(self) -> None:
-        self._chromium = Chromium()
+        self.chromium = Chromium()
         self._spare: list[Tab] = []
         self._first = asyncio.create_task(self._warm_up())
 
@@ -98,9 +98,9 @@ class Tabs:
             with contextlib.suppress(Error):  # the browser has died since
                 return await self._lend(tab, patience)
         try:
-            return await self._lend(await Tab.open(await self._chromium.running(), login), patience)
+            return await self._lend(await Tab.open(await self.chromium.running(), login), patience)
         except Error:  # it died a moment ago, and has only now been missed
-            return await self._lend(await Tab.open(await self._chromium.running(), login), patience)
+            return await self._lend(await Tab.open(await self.chromium.running(), login), patience)
 
     async def give_back(self, tab: Tab, cdp: CDPSession, spent: bool) -> None:
         tab.uses_left -= 1
@@ -114,7 +114,7 @@ class Tabs:
 
     async def close(self) -> None:
         await asyncio.wait([self._first])
-        await self._chromium.close()
+        await self.chromium.close()
 
     async def _lend(self, tab: Tab, patience: float) -> tuple[Tab, CDPSession]:
         cdp = await tab.page.context.new_cdp_session(tab.page)
@@ -123,7 +123,7 @@ class Tabs:
 
     async def _warm_up(self) -> None:
         with contextlib.suppress(Error, FixuiError):  # whoever needs a tab gets the same error
-            self._spare.append(await Tab.open(await self._chromium.running()))
+            self._spare.append(await Tab.open(await self.chromium.running()))
 
 
 async def _forget(page: Page, cdp: CDPSession) -> None:

@@ -124,7 +124,7 @@ class View:
     async def _evaluate(self, expression: str, **options: bool) -> dict[str, Any]:
         reply = await self.cdp.send("Runtime.evaluate", {"expression": expression, **options})
         if "exceptionDetails" in reply:
-            raise PageScriptError(reply["result"].get("description", reply["exceptionDetails"]["text"]))
+            raise PageScriptError(reply["exceptionDetails"].get("exception", {}).get("description", expression))
         result: dict[str, Any] = reply["result"]
         return result
 

@@ -63,9 +63,8 @@ class Site:
             return True
         if not real.is_relative_to(self.root):
             return False
-        inside = real.relative_to(self.root)
-        hidden = any(part.startswith(".") for part in inside.parts) and not real.parent.is_relative_to(self.home)
-        return not (hidden or real.name.startswith(".") or is_secret(inside))
+        below = real.relative_to(self.home if real.is_relative_to(self.home) else self.root)
+        return not (any(part.startswith(".") for part in below.parts) or is_secret(real.relative_to(self.root)))
 
 
 class FileServer(socketserver.ThreadingTCPServer):

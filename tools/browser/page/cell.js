@@ -30,6 +30,8 @@ fixui.setCell = (width, height = null) => {
     "max-width": "none",
     flex: "none",
     columns: "auto",
+    "place-items": "normal",
+    "place-content": "normal",
   });
   if (height !== null) force(cell, { height: px(height), "min-height": "0", "max-height": "none" });
   // As an item of a flex or grid container it was a block, and has to stay one.

@@ -16,6 +16,14 @@ function* scopes(scope = document) {
   for (const element of scope.querySelectorAll("*")) if (element.shadowRoot) yield* scopes(element.shadowRoot);
 }
 
+function isSelector(text) {
+  try {
+    return document.createDocumentFragment().querySelector(text) === null;
+  } catch {
+    return false;
+  }
+}
+
 const queryAll = (selector) => [...scopes()].flatMap((scope) => [...scope.querySelectorAll(selector)]);
 
 /** A CSS selector of child positions, with " >>> " where it enters a shadow root. */

@@ -37,15 +37,17 @@ fixui.pointOn = (selector) => {
 
 const focusable = (selector) => (receiver(selector) ? controlsIn(receiver(selector))[0] : undefined);
 
+const springboard = Object.assign(document.createElement("span"), { tabIndex: -1 });
+
 /** Makes the next Tab start from just before the receiver. */
 fixui.standBefore = (selector) => {
-  const element = focusable(selector);
-  document.activeElement?.blur();
-  if (element) getSelection().collapse(element.parentNode, [...element.parentNode.childNodes].indexOf(element));
+  focusable(selector)?.before(springboard);
+  springboard.focus();
 };
 
 /** An element that the Tab key passes over, as in a menu, is focused directly; it still counts as by keyboard. */
 fixui.finishFocus = (selector) => {
+  springboard.remove();
   const element = focusable(selector);
   if (!element) return false;
   if (!element.matches(":focus")) element.focus({ focusVisible: true });

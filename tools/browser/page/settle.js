@@ -75,6 +75,30 @@ function watch(root) {
   for (const scope of [document.head, root.shadowRoot, ...scopes(root)]) if (scope) observer.observe(scope, everything);
 }
 
+let observesScrolling = false;
+const { observe } = IntersectionObserver.prototype;
+IntersectionObserver.prototype.observe = function (target) {
+  observesScrolling = true;
+  return observe.call(this, target);
+};
+
+/** Shows what waits to be scrolled into view. */
+async function reveal(root) {
+  const { y, height } = fixui.rootBox();
+  if (y + height <= innerHeight) return;
+  for (const element of [root, ...root.querySelectorAll("*")]) {
+    if (getComputedStyle(element).contentVisibility !== "auto") continue;
+    force(element, { "content-visibility": "visible", contain: "content" });
+  }
+  if (!observesScrolling) return;
+  for (let top = y; top < y + height; top += innerHeight / 2) {
+    scrollTo(0, top);
+    await nextFrame().then(nextFrame);
+  }
+  scrollTo(0, 0);
+  firstReady = now();
+}
+
 let stylesheetsAdded = null;
 
 const addStylesheet = (href) =>
@@ -102,8 +126,12 @@ async function whatIsAwaited(wanted, busy) {
   if (document.fonts.status === "loading") return "fonts";
   if (queryAll("img").some((image) => !image.complete && isWithin(image, root))) return "images";
   if (busy || wanted.loading) return wanted.loading ? "files" : "quiet";
-  if (wanted.frame && framed !== root) putInFrame(wanted.frame);
+  if (wanted.frame && framed !== root) {
+    putInFrame(wanted.frame);
+    await reveal(root);
+  }
   framed = root;
+  holdStill();
   watch(root);
   const before = fingerprint();
   await nextFrame();
@@ -120,6 +148,8 @@ const isExpecting = (fetching) => (expected.size > 0 || fetching) && now() - fir
 fixui.check = async (wanted) => {
   if (wanted.free) [mayLeave, leftFor] = [true, null];
   if (leftFor) return { leftFor };
+  const invalid = [wanted.selector, wanted.waitFor].find((selector) => selector && !isSelector(selector));
+  if (invalid) return { invalid };
   const status = mountStatus(wanted);
   if (status.error) return status;
   if (!status.waiting) firstReady ??= now();

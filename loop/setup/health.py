@@ -1,0 +1,141 @@
+"""What `fixui doctor` checks, each with its cure."""
+
+import asyncio
+import os
+from collections.abc import Awaitable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+from fixui.loop.config import Config, load_config
+from fixui.loop.fixers.claude.credentials import HOW_TO_GET_CLAUDE, has_credentials
+from fixui.loop.setup.proof import prove
+from fixui.tools import processes
+from fixui.tools.browser.stage import Stage
+from fixui.tools.errors import FixuiError
+from fixui.tools.project.layout import upwards
+from fixui.tools.project.survey import survey
+
+OLDEST_NODE = 20
+PATIENCE = 60  # seconds
+FONT_CURE = (
+    "Load it in the project's global styles (@font-face, or a package such as @fontsource), "
+    'name a stylesheet that does in fixui.toml (css = "fonts.css"), or install it on this machine.'
+)
+
+
+@dataclass(frozen=True)
+class Check:
+    name: str
+    state: Literal["ok", "absent", "problem"]  # fixui works without what is absent, but does less
+    detail: str
+    cure: str | None = None
+
+
+async def examine(stage: Stage, folder: Path) -> list[Check]:
+    """Spends no money and none of Figma's scarce reads."""
+    try:
+        config, project = load_config(folder)
+        settings = []
+    except FixuiError as error:
+        config, project, settings = Config(), folder, [Check("Settings", "problem", str(error))]
+    asked = {"Browser": _browser(stage), "Git": _git(project), "Node": _node(project)}
+    asked |= {"Figma": _figma(config), "Claude": _claude(config)}
+    browser, git, node, figma, claude = await asyncio.gather(*map(_or_problem, asked, asked.values()))
+    can_render = "problem" not in (browser.state, node.state)
+    return [
+        *settings,
+        browser,
+        git,
+        node,
+        *(await _rendering(stage, project, config) if can_render else []),
+        figma,
+        claude,
+    ]
+
+
+async def _or_problem(name: str, check: Awaitable[Check]) -> Check:
+    try:
+        return await check
+    except FixuiError as error:  # its message has the cure
+        return Check(name, "problem", str(error))
+
+
+async def _browser(stage: Stage) -> Check:
+    return Check("Browser", "ok", f"Chromium {await stage.browser_version()}")
+
+
+async def _git(project: Path) -> Check:
+    done = await processes.run(["git", "--version"], project, PATIENCE)
+    if done.status != 0:
+        return Check("Git", "problem", "not found", "Install git: `fixui fix` leaves its work on a branch.")
+    if not any((folder / ".git").exists() for folder in upwards(project)):
+        return Check("Git", "absent", "this folder is in no repository", "Run `git init` before `fixui fix`.")
+    return Check("Git", "ok", done.output.strip().removeprefix("git version "))
+
+
+async def _node(project: Path) -> Check:
+    found = await asyncio.to_thread(survey, project)
+    done = await processes.run(["node", "--version"], project, PATIENCE)
+    version = done.stdout.decode().strip().removeprefix("v")
+    major = version.partition(".")[0]
+    if not major.isdigit() or int(major) < OLDEST_NODE:
+        cure = f"Install Node {OLDEST_NODE} or later, for React, Vue and Svelte. HTML pages need none."
+        return Check("Node", "problem" if found.manager else "absent", version or "not found", cure)
+    if found.uninstalled:
+        return Check(
+            "Node", "problem", f"not installed: {', '.join(found.uninstalled)}", f"Run `{found.manager} install`."
+        )
+    return Check("Node", "ok", version)
+
+
+async def _rendering(stage: Stage, project: Path, config: Config) -> list[Check]:
+    try:
+        proof = await prove(stage, project, config)
+    except FixuiError as error:
+        return [Check("Mount", "problem", str(error))]
+    if proof is None:
+        return [Check("Fonts", "absent", "not checked, as there is nothing to render here", "Run this in a project.")]
+    mounted = Check("Mount", "ok", f"{proof.name} renders")
+    if proof.missing_fonts:
+        return [mounted, Check("Fonts", "problem", f"not available: {', '.join(proof.missing_fonts)}", FONT_CURE)]
+    return [mounted, Check("Fonts", "ok", "those that it asks for are available")]
+
+
+async def _figma(config: Config) -> Check:
+    from fixui.tools.figma.bridge.client import running_bridge
+    from fixui.tools.figma.links import parse_file
+    from fixui.tools.figma.rest.client import open_client
+
+    if os.environ.get("FIGMA_TOKEN", "").strip():
+        key = parse_file(config.file) if config.file else None
+        async with open_client() as client:
+            try:
+                await client.get_once(key or "", f"/v1/files/{key}/meta" if key else "/v1/me")
+            except FixuiError as error:
+                if "scope" not in str(error).partition(". ")[0].lower():
+                    raise
+                return Check("Figma", "ok", "the token is accepted, but lacks the scope to say more")
+        return Check("Figma", "ok", f"the token can read {key}" if key else "the token is accepted")
+    bridge = await running_bridge()
+    if files := await bridge.open_files() if bridge else []:
+        return Check("Figma", "ok", f"the plugin is open in {', '.join(file.name for file in files)}")
+    cure = "Set FIGMA_TOKEN, or run `fixui bridge` and open the plugin. Snapshot folders need neither."
+    return Check("Figma", "absent", "no token, and no plugin connected", cure)
+
+
+async def _claude(config: Config) -> Check:
+    if not has_credentials():
+        return Check("Claude", "absent", "no credentials, so only measured repairs", HOW_TO_GET_CLAUDE)
+    import anthropic
+
+    try:
+        async with anthropic.AsyncAnthropic(max_retries=0, timeout=PATIENCE) as client:
+            await client.models.retrieve(config.model)
+    except (anthropic.AuthenticationError, anthropic.PermissionDeniedError):
+        return Check("Claude", "problem", "the credentials are refused", "Make a new key, and set ANTHROPIC_API_KEY.")
+    except anthropic.NotFoundError:
+        return Check("Claude", "problem", f"there is no model {config.model}", "Correct `model` in fixui.toml.")
+    except anthropic.AnthropicError as error:
+        return Check("Claude", "problem", str(error), "Check the network, and ANTHROPIC_BASE_URL if it is set.")
+    return Check("Claude", "ok", f"{config.model} is available")

@@ -1,0 +1,73 @@
+"""Rendering one of the project's components, to prove that mounting works."""
+
+import asyncio
+from dataclasses import dataclass
+from itertools import islice
+from pathlib import Path
+
+from fixui.loop.config import Config
+from fixui.loop.planning.targets import split_target
+from fixui.tools.browser.advice import name_of
+from fixui.tools.browser.mount import Mount
+from fixui.tools.browser.stage import Stage
+from fixui.tools.errors import FixuiError, UndeterminedError
+from fixui.tools.geometry import Box
+from fixui.tools.project.targets import ProjectIndex
+
+MOST_TRIES = 5  # many components need props or providers, which says nothing against the set-up
+MOST_CONSIDERED = 200
+SHELLS = {"App", "main", "index", "layout", "page", "root", "_app", "_document", "+layout", "+page"}
+
+
+@dataclass(frozen=True)
+class Proof:
+    name: str
+    box: Box
+    missing_fonts: list[str]
+
+
+async def prove(stage: Stage, project: Path, config: Config) -> Proof | None:
+    """None where the project has nothing to render yet. Where nothing renders, raises the first one's error."""
+    errors = []
+    for mount in await asyncio.to_thread(_mounts, project, config):
+        try:
+            async with stage.open(mount) as view:
+                name = name_of(mount) + (f"#{mount.export}" if mount.export and not mount.story else "")
+                return Proof(name, await view.root_box(), await view.call("missingFonts"))
+        except (FixuiError, UndeterminedError) as error:
+            errors.append(str(error))
+    if errors:
+        raise FixuiError(errors[0])
+    return None
+
+
+def _mounts(project: Path, config: Config) -> list[Mount]:
+    """The listed components first; then those with a story, then any others, then pages and app shells."""
+    css = tuple(map(Path, config.css))
+    login = Path(config.login_state) if config.login_state else None
+    listed = [
+        Mount(
+            project,
+            *(split_target(entry.target, project) if entry.target else (None, None)),
+            selector=entry.selector,
+            url=entry.url,
+            story=entry.story,
+            props=entry.props,
+            example=Path(entry.example) if entry.example else None,
+            css=(*css, *map(Path, entry.css)),
+            wait_for=entry.wait_for,
+            login_state=login,
+            dev_command=config.dev_command,
+        )
+        for entry in config.components
+        if entry.target or entry.url or entry.story
+    ]
+    if len(listed) >= MOST_TRIES:
+        return listed[:MOST_TRIES]
+    found = sorted(
+        islice(ProjectIndex(project).components(), MOST_CONSIDERED),
+        key=lambda each: (not each.story, each.target.suffix == ".html", each.target.stem in SHELLS),
+    )
+    return [*listed, *(Mount(project, each.target, each.export, story=each.story, css=css) for each in found)][
+        :MOST_TRIES
+    ]

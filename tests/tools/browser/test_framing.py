@@ -1,0 +1,153 @@
+import pytest
+
+from fixui.tools.browser.mount import ElementRef, Frame
+from fixui.tools.errors import FixuiError, RenderError
+from fixui.tools.geometry import Box
+from tests.support.pages import page, picture
+
+RED, CLEAR, WHITE = (255, 0, 0, 255), (0, 0, 0, 0), (255, 255, 255, 255)
+BLOCK = "<div id='a'><div style='width: 50px; height: 20px'></div></div>"
+
+
+@pytest.mark.parametrize(
+    ("css", "cell", "width"),
+    [
+        ("", 300, 300),
+        ("", "hug", 50),
+        ("", None, 1280),
+        ("#a { width: 120px }", 300, 120),
+        ("#a { width: 100%; max-width: 280px }", 300, 280),
+        ("#a { display: inline-flex }", 300, 50),
+        ("body { display: grid; place-items: center; min-height: 100vh }", 300, 300),
+        ("body { padding: 40px; max-width: 200px; box-sizing: border-box }", 300, 300),
+        ("body > #a { width: 77px }", 300, 77),
+    ],
+)
+async def test_the_cell_sizes_a_fluid_root_and_leaves_a_fixed_one(stage, tmp_path, css, cell, width):
+    async with stage.open(page(tmp_path, BLOCK, css), Frame(cell_width=cell)) as view:
+        assert (await view.root_box()).width == width
+
+
+async def test_a_root_that_fills_its_parent_gets_the_cells_height(stage, tmp_path):
+    async with stage.open(page(tmp_path, BLOCK, "#a { height: 100% }"), Frame(cell_width=80, cell_height=90)) as view:
+        assert (await view.root_box()).height == 90
+        await view.set_cell_width(140)
+        assert await view.root_box() == Box(0, 0, 140, 90)
+
+
+async def test_a_span_that_a_flex_parent_made_a_block_stays_one(stage, tmp_path):
+    mount = page(tmp_path, "<span>a</span>", "body { display: flex } span { width: 60px; height: 70px }")
+    async with stage.open(mount, Frame(cell_width=100)) as view:
+        assert await view.root_box() == Box(0, 0, 60, 70)
+
+
+async def test_a_root_that_the_pages_grid_sizes_rightly_is_left_in_it(stage, tmp_path):
+    body = "<main><p id='a'></p><p style='height: 90px'></p></main>"
+    mount = page(tmp_path, body, "main { display: grid; grid: auto / 100px 100px } p { margin: 0 }", selector="#a")
+    async with stage.open(mount, Frame(cell_width=100)) as view:
+        assert await view.root_box() == Box(0, 0, 100, 90)
+
+
+async def test_a_hugging_root_is_not_widened_by_its_neighbours(stage, tmp_path):
+    mount = page(tmp_path, f"<p style='width: 600px'>wide</p>{BLOCK}", selector="#a")
+    async with stage.open(mount, Frame(cell_width="hug")) as view:
+        assert (await view.root_box()).width == 50
+
+
+@pytest.mark.parametrize("placing", ["", "position: absolute; inset: 0 auto auto 0", "position: fixed; top: 0"])
+async def test_a_root_in_the_corner_keeps_its_whole_shadow(stage, tmp_path, placing):
+    css = f"body {{ overflow: hidden }} #a {{ width: 50px; box-shadow: 0 0 0 5px red; {placing} }}"
+    async with stage.open(page(tmp_path, BLOCK, css), Frame(cell_width=50, bleed=6)) as view:
+        shot = picture(await view.screenshot())
+    assert shot.size == (62, 32)
+    assert [shot.getpixel(at) for at in [(0, 0), (1, 1), (60, 30), (61, 31)]] == [CLEAR, RED, RED, CLEAR]
+
+
+async def test_the_shadow_of_a_root_that_overflows_the_viewport_is_whole(stage, tmp_path):
+    mount = page(tmp_path, BLOCK, "#a { height: 300px; box-shadow: 0 0 0 5px red }")
+    async with stage.open(mount, Frame(200, 100, cell_width=200, bleed=5)) as view:
+        assert picture(await view.screenshot()).getpixel((209, 309)) == RED
+
+
+@pytest.mark.parametrize(
+    ("frame", "behind"),
+    [
+        (Frame(cell_width=50), CLEAR),
+        (Frame(cell_width=50, backdrop="#ff0000"), RED),
+        (Frame(cell_width=50, keep_page_background=True), (0, 0, 255, 255)),
+        (Frame(), (0, 0, 255, 255)),
+    ],
+)
+async def test_what_is_behind_the_root(stage, tmp_path, frame, behind):
+    async with stage.open(page(tmp_path, BLOCK, "body { background: blue }"), frame) as view:
+        assert picture(await view.screenshot()).getpixel((5, 5)) == behind
+
+
+async def test_a_page_left_alone_is_on_white(stage, tmp_path):
+    async with stage.open(page(tmp_path, BLOCK)) as view:
+        assert picture(await view.screenshot()).getpixel((5, 5)) == WHITE
+
+
+async def test_a_banner_over_a_selected_root_is_not_in_its_picture(stage, tmp_path):
+    body = f"{BLOCK}<aside style='position: fixed; inset: 0; background: blue'></aside>"
+    async with stage.open(page(tmp_path, body, "#a { background: red }", selector="#a"), Frame(cell_width=50)) as view:
+        assert picture(await view.screenshot()).getpixel((5, 5)) == RED
+
+
+async def test_a_centred_root_is_moved_to_a_whole_pixel(stage, tmp_path):
+    mount = page(tmp_path, BLOCK, "#a { width: 51px; margin: 0.3px auto }")
+    async with stage.open(mount, Frame(cell_width=100)) as view:
+        box = await view.root_box()
+    assert (box.x, box.y) == (pytest.approx(25, abs=0.02), pytest.approx(1, abs=0.02))
+
+
+@pytest.mark.parametrize("scale", [1, 1.5, 2])
+async def test_a_picture_is_of_exactly_the_box_even_beyond_the_page(stage, tmp_path, scale):
+    mount = page(tmp_path, BLOCK, "#a { background: red }")
+    async with stage.open(mount, Frame(cell_width=50, scale=scale)) as view:
+        shot = picture(await view.screenshot(Box(-10, -10, 70, 40)))
+    assert shot.size == (70 * scale, 40 * scale)
+    assert shot.getbbox() == tuple(edge * scale for edge in (10, 10, 60, 30))
+
+
+async def test_a_page_taller_than_a_texture_is_whole_and_keeps_its_viewport(stage, tmp_path):
+    body = "<main><div style='height: 100vh; background: red'></div><div style='height: 8600px'></div>"
+    body += "<div style='content-visibility: auto'><div style='height: 10px; background: red'></div></div></main>"
+    async with stage.open(page(tmp_path, body), Frame(40, 400, scale=2, cell_width=40)) as view:
+        shot = picture(await view.screenshot())
+    assert shot.size == (80, 18020)
+    assert [shot.getpixel((4, y)) for y in (799, 800, 16500, 17999, 18019)] == [RED, CLEAR, CLEAR, CLEAR, RED]
+
+
+@pytest.mark.parametrize(
+    ("body", "root"),
+    [
+        ("<svg width='0' height='0'></svg><p>a</p><div hidden>b</div><div></div><script></script>", "P"),
+        ("<p>a</p><p>b</p>", "BODY"),
+        ("<div style='display: contents'><p>a</p></div>", "P"),
+    ],
+)
+async def test_the_default_root_is_the_only_thing_that_shows(stage, tmp_path, body, root):
+    async with stage.open(page(tmp_path, body), Frame(cell_width=100)) as view:
+        assert await view.page.evaluate("__fixui.root.tagName") == root
+
+
+async def test_a_selector_that_matches_nothing_or_is_no_selector(stage, tmp_path):
+    with pytest.raises(RenderError, match=r"matches the selector \.card"):
+        async with stage.open(page(tmp_path, BLOCK, selector=".card")):
+            pass
+    with pytest.raises(FixuiError, match=r"^p >< q is not a valid selector"):
+        async with stage.open(page(tmp_path, BLOCK, selector="p >< q")):
+            pass
+
+
+async def test_elements_are_found_again_through_shadow_roots(stage, tmp_path):
+    shadow = "<template shadowrootmode='open'><style>b::before { content: 'x' }</style><p><b>in</b></p></template>"
+    mount = page(tmp_path, f"<div>{shadow}</div>", selector="b")
+    async with stage.open(mount) as view:
+        path = await view.page.evaluate("__fixui.pathOf(__fixui.root)")
+    async with stage.open(mount) as view:
+        nodes = [await view.node_id(ElementRef(path, pseudo)) for pseudo in (None, "before")]
+        names = [(await view.cdp.send("DOM.describeNode", {"nodeId": node}))["node"]["nodeName"] for node in nodes]
+        assert names == ["B", "::before"]
+        assert await view.source_of(ElementRef(path)) is None
