@@ -82,15 +82,19 @@ class _Outline:
     facts: dict[Layer, Facts] = field(default_factory=dict)
     shapes: dict[Layer, int] = field(default_factory=dict)  # equal for layers that differ only in their words
     strings: list[str] = field(default_factory=list)
+    masks: set[Layer] = field(default_factory=set)
 
     def __post_init__(self) -> None:
         known: dict[object, int] = {}
+        self.masks = {layer.mask.layer for layer in _walk(self.root) if layer.mask}
         for layer in reversed(list(_walk(self.root))):
             self.facts[layer] = facts = facts_of(layer)
             extents = ((layer.local.width, layer.horizontal), (layer.local.height, layer.vertical))
             fixed = tuple(number(size) for size, extent in extents if extent.intent == "fixed")
             inside = tuple((self.shapes[child], self._place(child)) for child in _below(layer))
-            self.shapes[layer] = known.setdefault((facts, fixed, inside), len(known))
+            self.shapes[layer] = known.setdefault(
+                (facts, fixed, inside, layer in self.masks, _drawn(layer)), len(known)
+            )
         self.strings = _strings(self.root)
 
     def opening_order(self, depth: int | None) -> list[Layer]:
@@ -154,7 +158,8 @@ class _Outline:
 
     def _head(self, layer: Layer, with_id: bool) -> str:
         facts = self.facts[layer]
-        parts = (facts.title, f"#{layer.id}" if with_id else "", measure(layer), facts.sizing, self._place(layer))
+        title = f"mask (paints nothing) {facts.title}" if layer in self.masks else facts.title
+        parts = (title, f"#{layer.id}" if with_id else "", measure(layer), facts.sizing, self._place(layer))
         return " ".join(filter(None, parts))
 
     def _place(self, layer: Layer) -> str:
@@ -190,6 +195,11 @@ def _walk(layer: Layer) -> Iterator[Layer]:
     yield layer
     for child in _below(layer):
         yield from _walk(child)
+
+
+def _drawn(layer: Layer) -> object:
+    """Icons are the same only if their shapes are. An instance is known by its component."""
+    return layer.component.id if layer.component else layer.fill_contours
 
 
 def _words(layer: Layer) -> list[str]:

@@ -17,6 +17,7 @@ from fixui.tools.figma.model.paints import PaintReader, read_blend
 from fixui.tools.figma.model.text import read_text
 from fixui.tools.figma.model.tokens import read_component, read_tokens
 from fixui.tools.figma.model.transform import IDENTITY, Transform, read_transform, unturned_size
+from fixui.tools.figma.model.values import EXACT, Flag
 from fixui.tools.figma.snapshot import RestObject, Snapshot
 from fixui.tools.geometry import Box
 
@@ -32,7 +33,7 @@ _STATED_BY: dict[Aspect, tuple[str, ...]] = {
     "stroke-width": ("strokeWeight", "individualStrokeWeights"),
     "text-runs": ("characterStyleOverrides",),
 }
-_MASKS: dict[str, Literal["outline", "luminance"]] = {"VECTOR": "outline", "LUMINANCE": "luminance"}
+_MASKS: dict[str, Literal["alpha", "outline", "luminance"]] = {"VECTOR": "outline", "LUMINANCE": "luminance"}
 
 
 def build_design(snapshot: Snapshot) -> Design:
@@ -101,8 +102,7 @@ class _Builder:
                 continue
             layer = self._layer(child, parent)
             if child.get("isMask"):
-                kind = "outline" if child.get("isMaskOutline") else _MASKS.get(child.get("maskType", ""), "alpha")
-                mask = Mask(layer, kind)
+                mask = _as_mask(layer, child)
                 parent = replace(parent, window=layer.box.intersection(parent.window or layer.box))
             elif layer.opacity > 0:
                 children.append(replace(layer, mask=mask) if mask else layer)
@@ -223,6 +223,13 @@ def _bounds(node: RestObject) -> Box | None:
         return box
     boxes = [box for child in node.get("children", []) if (box := _bounds(child))]
     return reduce(Box.union, boxes) if boxes else None
+
+
+def _as_mask(layer: Layer, node: RestObject) -> Mask:
+    kind = _MASKS.get("VECTOR" if node.get("isMaskOutline") else node.get("maskType", ""), "alpha")
+    if any(inner.text for inner in layer.walk()):
+        return Mask(layer, kind, Flag("approximate", "CSS can mask only a background with text"))
+    return Mask(layer, kind, next((fill.flag for fill in layer.fills if fill.flag.fidelity == "left out"), EXACT))
 
 
 def _spacer(layer: Layer) -> Layer:

@@ -81,7 +81,7 @@ def read_layout(node: RestObject) -> Layout | None:
     mode = _MODES.get(node.get("layoutMode", ""))
     if mode is None:
         return None
-    across, down = node.get("horizontalPadding", 0), node.get("verticalPadding", 0)  # older files
+    across, down = float(node.get("horizontalPadding", 0)), float(node.get("verticalPadding", 0))  # older files
     padding = Sides(
         node.get("paddingTop", down),
         node.get("paddingRight", across),

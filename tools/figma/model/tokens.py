@@ -96,7 +96,7 @@ def property_name(key: str) -> str:
 
 
 def _aliases(bound: dict[str, Any]) -> list[tuple[str, str]]:
-    found = []
+    found: list[tuple[str, str]] = []
     for key, value in bound.items():
         for alias in value if isinstance(value, list) else [value]:
             if isinstance(alias, dict):

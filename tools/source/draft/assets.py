@@ -21,7 +21,7 @@ class Assets:
     _known: dict[Hashable, File] = field(default_factory=dict)
 
     def add(self, name: str, data: bytes, likeness: Hashable = None) -> File:
-        """Pictures of one `likeness` share a file. One of the project's is used if it is equal, and never overwritten."""
+        """Pictures of one `likeness` share a file. A file of the project is used if equal, and never overwritten."""
         if known := self._known.get(data) or self._known.get(likeness):
             return known
         suffix = suffix_of(data)

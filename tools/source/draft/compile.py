@@ -62,10 +62,9 @@ async def compile_draft(request: Request, workspace: Workspace) -> Draft:
     """Reads the project, and writes nothing."""
     design, target, files = request.design, request.target, SourceFiles(workspace)
     house = await survey(files, target, list(request.sheets))
-    stem = target.parent.name if target.stem in ("index", "page") else target.stem
-    name = request.export or pascal(phrase(stem) or given_name(design.root)) or "Component"
-    house.named_export |= request.export is not None and request.export != "default"
-    name = name if name != "default" else pascal(phrase(stem)) or "Component"
+    name = _component_name(request)
+    if request.export:
+        house.named_export = request.export != "default"
 
     def existing(file: str) -> bytes | None:
         return workspace.read_bytes(house.assets / file) if workspace.exists(house.assets / file) else None
@@ -73,7 +72,7 @@ async def compile_draft(request: Request, workspace: Workspace) -> Draft:
     kinds = REACT if target.suffix in REACT else (".vue",) if target.suffix == ".vue" else ()
     reuse, assets = Reuse(files, dict(request.mapped or {}), kinds, {name, *_GLOBAL_NAMES}), Assets(existing)
     root = _elements(design, house, reuse, assets)
-    root.name = given_name(design.root) or phrase(name)
+    root.name = (given_name(design.root) if target.suffix in PAGES else "") or phrase(name) or "root"
     fonts = plan_fonts(design.fonts, house, files)
     if target.suffix in PAGES:
         links = dict.fromkeys([*fonts.links, *(house.url(sheet.path) for sheet in house.sheets)])
@@ -84,6 +83,15 @@ async def compile_draft(request: Request, workspace: Workspace) -> Draft:
         texts = write_vue(main, parts, house) if target.suffix == ".vue" else write_react(main, parts, house)
     notes = (*fonts.notes, *(f"{note.message}." for note in design.notes))
     return Draft(texts | fonts.edits, {house.assets / file: data for file, data in assets.files.items()}, notes)
+
+
+def _component_name(request: Request) -> str:
+    if request.export not in (None, "default"):
+        return str(request.export)
+    target = request.target
+    stem = target.parent.name if target.stem in ("index", "page") else target.stem
+    plain = stem.isidentifier() and stem[0].isupper()
+    return stem if plain else pascal(phrase(stem) or given_name(request.design.root)) or "Component"
 
 
 def _elements(design: Design, house: House, reuse: Reuse, assets: Assets) -> Element:

@@ -67,9 +67,9 @@ class Composer:
             element = self._text(layer, layer.text, spot)
             element.style = _text_placement(placement, element.style) | element.style
             return element
-        if layer.mask and layer.mask.layer.text and (element := self._lettered_mask(layer, layer.mask.layer, spot)):
-            element.style = placement | element.style
-            return element
+        if layer.mask and layer.mask.layer.text and (letters := self._lettered_mask(layer, layer.mask.layer, spot)):
+            letters.style = placement | letters.style
+            return letters
         if roles.is_photo(layer):
             return self._photo(layer, placement)
         style, states = container_css(layer)
@@ -91,7 +91,9 @@ class Composer:
         fallback = "label" if spot.within else "heading" if heading else "text"
         stated = phrase(text.property_name or spot.props.get(text.characters, ""))
         name = stated if stated not in ("", "text") else text_name(layer, fallback)
-        element = Lettering(layer, text, self.surfaces).element(spot.spare, "label" if name == spot.within else name)
+        element = Lettering(layer, text, self.surfaces).element(
+            0 if spot.within == "button" else spot.spare, "label" if name == spot.within else name
+        )
         element.name = text_name(layer, fallback)
         if heading and element.tag == "p":
             element.tag = "h2"
@@ -249,7 +251,7 @@ def _give_role(element: Element, layer: Layer, role: roles.Role | None, spot: Sp
     elif role == "link" and element.tag != "img":
         text = roles.texts_in(layer)[0].text
         element.tag = "a"
-        element.name = without(element.name, {"text", "list", "item"})
+        element.name = "link" if element.name == "label" else without(element.name, {"text", "list", "item"})
         element.attributes["href"] = link_target(text.style.link if text else None)
     elif not spot.within and (landmark := roles.landmark_of(layer, spot.depth)):
         if element.tag == "div":

@@ -139,4 +139,5 @@ def _with_icons(control: Element, icons: list[Element], placement: Style) -> Ele
     else:
         control.style = {"width": "100%"} | control.style
     style = {"position": "relative", "display": "flex"} | sized
-    return Element("div", f"{control.name} box", style, children=[control, *icons])
+    kind = phrase(kind_of(control.layer)) if control.layer else control.name
+    return Element("div", f"{control.name} box" if kind == control.name else kind, style, children=[control, *icons])

@@ -10,7 +10,7 @@ from fixui.tools.figma.model import Layer, Picture, Sides, Transform, css, px
 from fixui.tools.figma.model.css import Style
 from fixui.tools.geometry import Box
 from fixui.tools.source.draft.flow import NEAR, footprint
-from fixui.tools.source.draft.names import given_name
+from fixui.tools.source.draft.names import all_words, given_name
 from fixui.tools.source.draft.surfaces import Surfaces
 from fixui.tools.source.draft.svg import Drawing, can_draw
 from fixui.tools.source.draft.tree import Element, Slot
@@ -64,7 +64,7 @@ def drawing_element(layer: Layer, placement: Style, surfaces: Surfaces, fallback
     if "transform" in effects and view != box:
         effects["transform-origin"] = f"{px(box.width / 2 - view.x)} {px(box.height / 2 - view.y)}"
     source = Slot(surfaces.assets.add(name, data, _likeness(layer)), "icon", content=False)
-    alt = Slot(name.capitalize() if "logo" in name.split() else "", "alt", content=False)
+    alt = Slot(layer.name.strip() if "logo" in all_words(layer) else "", "alt", content=False)
     style = _widened(placement, box, view) | effects | css.blend_css(layer)
     return Element("img", name, style, {"src": source, "alt": alt}, layer=layer)
 

@@ -50,37 +50,42 @@ class _Export:
         reach = _WIDEST_GUESS if guessed else stroke.width
         x, y = box.x + box.width / 2, box.y + box.height / 2
         edges = ((x, box.y, 0, 1), (box.right, y, -1, 0), (x, box.bottom, 0, -1), (box.x, y, 1, 0))
-        drawn = [edge for edge, width in zip(edges, stroke.widths, strict=True) if width == stroke.width]
+        ink = stroke.color.channels
+        inward, outward = (
+            [self._depth(x, y, (sign * dx, sign * dy), ink, reach) for x, y, dx, dy in edges] for sign in (1, -1)
+        )
+        seen = [bool(inner or outer) for inner, outer in zip(inward, outward, strict=True)]
+        if not any(seen):
+            hidden = all(outer is None for outer in outward) and 0 in inward  # beyond the edge of the export
+            return replace(layer, stroke=replace(stroke, align="outside")) if hidden else layer
         inner, outer = (
-            self._depth([(x, y, sign * dx, sign * dy) for x, y, dx, dy in drawn], stroke.color.channels, reach)
-            for sign in (1, -1)
+            _median([depth for depth, drawn in zip(depths, seen, strict=True) if drawn]) for depths in (inward, outward)
         )
         width = max(1, round((inner or 0) + (outer or 0))) if guessed else stroke.width
-        outside = outer / width if outer is not None else 1 - inner / width if inner is not None else 0
-        if inner == outer == 0:
-            return layer
-        widths = Sides(*[width] * 4) if guessed else stroke.widths
+        outside = outer / width if outer is not None else 1 - (inner or 0) / width
         align = _ALIGNMENTS[min(2, max(0, round(outside * 2)))]
+        if not stroke.widths.uniform:
+            return replace(layer, stroke=replace(stroke, align=align))
+        bare = [not drawn and (outward if align == "outside" else inward)[side] == 0 for side, drawn in enumerate(seen)]
+        widths = Sides(*(0 if is_bare and sum(bare) > 1 else width for is_bare in bare))
         return replace(layer, stroke=replace(stroke, align=align, widths=widths))
 
     def _depth(
-        self, rays: list[tuple[float, float, int, int]], ink: tuple[int, int, int], reach: float
+        self, x: float, y: float, step: tuple[int, int], ink: tuple[int, int, int], reach: float
     ) -> float | None:
-        """How far the ink runs from the edges, in CSS pixels. None where that can't be seen."""
-        depths = []
-        steps = np.arange(round((reach + 1) * self.scale)) + 0.5
-        for x, y, dx, dy in rays:
-            columns = np.floor(round((x - self.origin.x) * self.scale) + dx * steps).astype(int)
-            rows = np.floor(round((y - self.origin.y) * self.scale) + dy * steps).astype(int)
-            height, width = self.pixels.shape[:2]
-            if min(rows.min(), columns.min()) < 0 or rows.max() >= height or columns.max() >= width:
-                continue
-            line = self.pixels[rows, columns].astype(float)
-            towards = np.array(ink) - line[-1]
-            if np.abs(towards).max() >= _VISIBLE:
-                cover = np.clip((line - line[-1]) @ towards / (towards @ towards), 0, 1)
-                depths.append(float(cover[: np.argmax(cover < 0.1)].sum()) / self.scale)
-        return median(depths) if depths else None
+        """How far the ink runs from a point on an edge, in CSS pixels. None where that can't be seen."""
+        distances = np.arange(round((reach + 1) * self.scale)) + 0.5
+        columns = np.floor(round((x - self.origin.x) * self.scale) + step[0] * distances).astype(int)
+        rows = np.floor(round((y - self.origin.y) * self.scale) + step[1] * distances).astype(int)
+        height, width = self.pixels.shape[:2]
+        if min(rows.min(), columns.min()) < 0 or rows.max() >= height or columns.max() >= width:
+            return None
+        line = self.pixels[rows, columns].astype(float)
+        towards = np.array(ink) - line[-1]
+        if np.abs(towards).max() < _VISIBLE:
+            return None
+        cover = np.clip((line - line[-1]) @ towards / (towards @ towards), 0, 1)
+        return float(cover[: np.argmax(cover < 0.1)].sum()) / self.scale
 
     def _marker(self, layer: Layer) -> Literal["ordered", "unordered"] | None:
         """A marker stands alone in the indent, and the words start where the indent ends."""
@@ -101,3 +106,8 @@ class _Export:
         area = self.pixels[top:bottom, left:right].astype(int)
         ink: np.ndarray = np.abs(area - area[:1, :1]).max(axis=2, initial=0) > 2 * _VISIBLE
         return ink
+
+
+def _median(depths: list[float | None]) -> float | None:
+    known = [depth for depth in depths if depth is not None]
+    return median(known) if known else None

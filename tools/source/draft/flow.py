@@ -100,7 +100,7 @@ def _loosened(child: Layer, parent: Layer) -> Layer:
 
 
 def _without_idle_padding(layer: Layer) -> Layer:
-    """Even padding does nothing round content that is centred in a fixed size, and CSS can't centre what overflows it."""
+    """Even padding does nothing for content centred in a fixed size, and text that overflows it isn't centred."""
     layout = layer.layout
     if not layout or layout.mode == "grid" or layout.wrap:
         return layer

@@ -9,9 +9,10 @@ from pathlib import Path
 from urllib.parse import quote
 
 from fixui.tools.project.stack import packages_around
+from fixui.tools.source.catalog import tokens_in
 from fixui.tools.source.draft.markup import string
 from fixui.tools.source.draft.names import numbered
-from fixui.tools.source.draft.theme import Theme, page_tokens
+from fixui.tools.source.draft.theme import Theme
 from fixui.tools.source.draft.tree import File, Part
 from fixui.tools.source.files import PAGES, SCRIPTS, STYLESHEETS, SourceFile, SourceFiles
 from fixui.tools.source.tailwind.theme import load_theme
@@ -94,7 +95,7 @@ async def survey(files: SourceFiles, target: Path, extra_sheets: list[Path]) -> 
     return House(
         target,
         _asset_folder(public or source),
-        Theme(page_tokens(sheets), tailwind),
+        Theme(tokens_in(sheets), tailwind),
         entries,
         sheets,
         public,
@@ -111,8 +112,8 @@ def _around_page(files: SourceFiles, target: Path, extra_sheets: list[Path]) -> 
     pages = files.some((path for path in files.paths if path.parent == target.parent), PAGES)
     linked = [each for page in pages for each in files.imports(page) if each.path.suffix == ".css"]
     candidates = dict.fromkeys([*linked, *files.some(extra_sheets, (".css",))])
-    sheets = [each for each in candidates if page_tokens(files.closure([each], STYLESHEETS))]
-    theme = Theme(page_tokens(files.closure(sheets, STYLESHEETS)))
+    sheets = [each for each in candidates if tokens_in(files.closure([each], STYLESHEETS))]
+    theme = Theme(tokens_in(files.closure(sheets, STYLESHEETS)))
     return House(target, _asset_folder(target.parent), theme, pages, sheets)
 
 

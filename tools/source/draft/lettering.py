@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import groupby
 
-from fixui.tools.figma.model import Layer, Paragraph, Run, Text, TextStyle, css, number, px
+from fixui.tools.figma.model import Extent, Layer, Paragraph, Run, Text, TextStyle, css, number, px
 from fixui.tools.figma.model.css import Style
 from fixui.tools.source.draft.evidence import LIST_INDENT
 from fixui.tools.source.draft.flow import line_count
@@ -42,6 +42,12 @@ class Lettering:
             element.style.pop("text-decoration", None)
         element.style |= css.paragraph_css(text) | self._fitting(spare) | self._outline()
         element.style |= css.effect_css(layer) | css.blend_css(layer)
+        if (
+            layer.horizontal == Extent("hug", constraint=layer.horizontal.constraint)
+            and line_count(layer) == 1
+            and not text.wraps
+        ):
+            element.style.pop("text-align", None)
         if text.direction == "rtl":
             element.attributes["dir"] = "rtl"
         listed = any(paragraph.list_kind for paragraph in text.paragraphs)

@@ -1,5 +1,6 @@
 """A draft as an HTML page with a stylesheet."""
 
+import re
 from html import escape
 from pathlib import Path
 
@@ -8,14 +9,14 @@ from fixui.tools.source.draft.markup import Tag, lines
 from fixui.tools.source.draft.names import kebab
 from fixui.tools.source.draft.spelling import Scope, Speller
 from fixui.tools.source.draft.stylesheet import Stylesheet
-from fixui.tools.source.draft.tree import Element, File, Slot
+from fixui.tools.source.draft.tree import Element, File, Node, Slot
 
 
 def write_page(root: Element, title: str, house: House, links: list[str]) -> dict[Path, str]:
     """`links` are the addresses of the project's stylesheets that the page needs."""
     _break_lines(root)
     sheet = Stylesheet(kebab, house.theme.with_variables, house.asset_url, scoped=False)
-    sheet.add([root])
+    sheet.add([root], {name for each in house.sheets for name in re.findall(r"\.([a-z][\w-]*)", each.text)})
     styles = house.beside(house.target.stem, ".css")
     head: list[Tag] = [
         Tag("meta", ['charset="utf-8"'], closes_itself=True),
@@ -37,7 +38,7 @@ def _break_lines(root: Element) -> None:
         [first, *others] = element.children or [""]
         if element.style.get("white-space") == "pre-line" and isinstance(first, Slot) and not others:
             del element.style["white-space"]
-            pairs = ((Element("br", "break"), line) for line in str(first.value).split("\n"))
+            pairs: list[list[Node]] = [[Element("br", "break"), line] for line in str(first.value).split("\n")]
             element.children = [node for pair in pairs for node in pair if node][1:]
 
 

@@ -117,6 +117,11 @@ class _Extractor:
             props.append(variant)
             for use, label in zip(uses, labels, strict=True):
                 use["variant"] = replace(variant, value=label, prop=None)
+        namesake = next((part for part in self.parts if part.name == pascal(name)), None)
+        if namesake and (
+            extra := [each.name for each in props if each.prop not in {own.prop for own in namesake.props}]
+        ):
+            name = f"{name} with {extra[0]}"
         part = Part(pascal(numbered(name, lambda each: pascal(each) in self.taken)), template, props)
         self.taken.add(part.name)
         self.parts.append(part)
@@ -141,7 +146,8 @@ def _is_wrapper(element: Element) -> bool:
 
 
 def _plural(part: Part) -> str:
-    noun = [word for word in re.sub(r"\d+$", "", " ".join(words(part.name))).split() if not word.isdigit()] or ["item"]
+    noun = re.sub(r" with .*|[ \d]+$", "", " ".join(words(part.name))).split()
+    noun = noun if len("".join(noun)) > 2 else ["item"]
     last = "link" if noun[-2:] == ["link", "item"] else " ".join(noun[-2:] if noun[-1] == "list" else noun[-1:])
     return last if last.endswith("s") else f"{last}es" if last.endswith(("x", "ch", "sh")) else f"{last}s"
 
@@ -160,7 +166,7 @@ def _shape(node: Node | bool) -> Hashable:
         fixed = tuple(value for value in node.style.values() if "url(" in value)
         return node.tag, attributes, fixed, repr(node.states), tuple(map(_shape, node.children))
     if isinstance(node, Use | Each):
-        return type(node), node.part, tuple(node.props) if isinstance(node, Use) else ()
+        return isinstance(node, Use), node.part, tuple(node.props) if isinstance(node, Use) else ()
     return Slot if isinstance(node, Slot) else node
 
 

@@ -205,7 +205,7 @@ def _pinned(extent: Extent, names: tuple[str, str, str], start: float, size: flo
 
 
 def _limits(layer: Layer) -> Style:
-    style = {}
+    style: Style = {}
     for side, extent in (("width", layer.horizontal), ("height", layer.vertical)):
         limits = {f"min-{side}": extent.minimum, f"max-{side}": extent.maximum}
         style |= {name: px(limit) for name, limit in limits.items() if limit and extent.intent != "fixed"}

@@ -24,7 +24,11 @@ def bind(root: Element, chosen: Sequence[Slot], takes_children: bool = False) ->
         for slot in chosen
     ]
     placed = qualified(wanted, [_places(around[slot]) for slot in chosen])
-    for slot, name in zip(chosen, distinct(placed, [_wording(slot) for slot in chosen]), strict=True):
+    # A list is best known by the caption before it.
+    sources = [
+        chosen[at - 1] if at and slot.item and not chosen[at - 1].item else slot for at, slot in enumerate(chosen)
+    ]
+    for slot, name in zip(chosen, distinct(placed, [_wording(slot) for slot in sources]), strict=True):
         slot.prop = camel(name)
     if takes_children and root.tag == "button":
         strings = [slot for slot in chosen if slot.content and isinstance(slot.value, str)]

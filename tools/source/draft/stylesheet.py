@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, field
 
 from fixui.tools.figma.model.css import Style
 from fixui.tools.source.draft.names import distinct, phrase
 from fixui.tools.source.draft.parts import variant_names
-from fixui.tools.source.draft.tree import Element, File
+from fixui.tools.source.draft.tree import Element, File, Node
 
 ASSET_URL = re.compile(r'url\("asset:([^"]+)"\)')
 _CONTROL: Style = {
@@ -42,8 +42,8 @@ def ordered(style: Style, sequence: str = _ORDER) -> Style:
     order = sequence.split()
 
     def rank(name: str) -> tuple[int, int]:
-        loose = (index for index, start in enumerate(order) if name.startswith(start))
-        return order.index(name) if name in order else next(loose, len(order)), name not in order
+        starts = [start for start in order if name.startswith(start)]
+        return order.index(max(starts, key=len)) if starts else len(order), name not in order
 
     return {name: style[name] for name in sorted(style, key=rank)}
 
@@ -57,8 +57,8 @@ class Stylesheet:
     _classes: dict[Element, list[str]] = field(default_factory=dict)
     _rules: dict[str, Style] = field(default_factory=dict)
 
-    def add(self, roots: Sequence[Element]) -> None:
-        """Elements with one name and one look share a class. Variants of a component get modifiers."""
+    def add(self, roots: Sequence[Element], taken: Collection[str] = ()) -> None:
+        """Elements with one name and one look share a class. Variants get modifiers; `taken` names are avoided."""
         parents = {child: each for root in roots for each in root.walk() for child in each.children}
         looks: dict[tuple[str, str], list[Element]] = {}
         for element in (each for root in roots for each in root.walk()):
@@ -67,7 +67,9 @@ class Stylesheet:
                 looks.setdefault(key, []).append(element)
         families = self._families(looks)
         hints = [_hints([each for group in family for each in group], parents) for _, family in families]
-        for (_, family), name in zip(families, distinct([name for name, _ in families], hints), strict=True):
+        owner = phrase(roots[0].name)
+        names = [f"{owner} {name}" if self.spell_name(name) in taken else name for name, _ in families]
+        for (_, family), name in zip(families, distinct(names, hints), strict=True):
             self._add_family(self.spell_name(name), family)
         if self.scoped:
             selectors = (f".{self._classes[root][0]}{inside}" for root in roots[:1] for inside in ("", " *"))
@@ -121,7 +123,7 @@ class Stylesheet:
             self._classes |= {element: [name, *([f"{name}--{label}"] if own else [])] for element in group}
 
 
-def _hints(elements: list[Element], parents: dict[object, Element]) -> list[str]:
+def _hints(elements: list[Element], parents: dict[Node, Element]) -> list[str]:
     """The names of the things that all these elements are in, the nearest first."""
     chains = []
     for element in elements:

@@ -86,7 +86,9 @@ class Utilities:
         if "checked" in element.attributes:
             found.insert(0, ("", "peer"))
         for selector, changes in element.states.items():
-            found += [(f"{self._variant(selector)}:", name) for name in self._classes(changes, element)]
+            names = self._classes(changes, element)
+            new = [name for name in names if ("", name) not in found or name.startswith("leading") or ">" in selector]
+            found += [(f"{self._variant(selector)}:", name) for name in new]
         return [self._prefixed(variant, name) for variant, name in found]
 
     def inline(self, element: Element) -> Style:

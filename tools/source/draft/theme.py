@@ -5,13 +5,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from fixui.tools.figma.model.css import Style
-from fixui.tools.source import costs
+from fixui.tools.source.catalog import token_for
 from fixui.tools.source.css.properties import longhands
 from fixui.tools.source.draft.tree import Element
-from fixui.tools.source.files import SourceFile
 from fixui.tools.source.tailwind.theme import Theme as TailwindTheme
-from fixui.tools.source.tokens import matching
-from fixui.tools.source.written import Token, Wanted
+from fixui.tools.source.written import Token
 
 _COLOR = re.compile(r"#[0-9a-f]{6}\b|rgba\([^)]*\)")
 _LENGTH = re.compile(r"(?<![\w.-])[\d.]+px")
@@ -23,7 +21,7 @@ _PAINTS |= dict.fromkeys(("outline", "box-shadow"), "border-top-color")
 
 @dataclass(frozen=True)
 class Theme:
-    tokens: tuple[Token, ...] = ()  # custom properties of the whole page
+    tokens: Sequence[Token] = ()  # custom properties of the whole page
     tailwind: TailwindTheme | None = None
 
     def with_variables(self, style: Style, element: Element) -> Style:
@@ -42,26 +40,11 @@ class Theme:
         return _COLOR.sub(lambda found: self._reference(paint, found[0], element), value) if paint else value
 
     def _reference(self, longhand: str, value: str, element: Element) -> str:
-        found = matching(self.tokens, Wanted(longhand, value, binding=binding(element, longhand)))
-        return found[0][1].reference if found and found[0][0] < costs.TOKEN_OF_ANOTHER_ROLE else value
+        token = token_for(self.tokens, longhand, value, binding(element, longhand))
+        return token.reference if token else value
 
 
 def binding(element: Element, longhand: str) -> str | None:
     """The name of the Figma variable or style behind one of an element's values."""
     own = {name: token.name for name, token in element.layer.tokens.items()} if element.layer else {}
     return (own | element.tokens).get(re.sub(r"^border-\w+-color$", "border-color", longhand))
-
-
-def page_tokens(sheets: Sequence[SourceFile]) -> tuple[Token, ...]:
-    """What the stylesheets set on the root whatever the medium or the mode, with references followed."""
-    values = {
-        statement.name: statement.value
-        for sheet in sheets
-        for block in sheet.blocks
-        if re.fullmatch(r"(:root|html|:host|body)(\s*,.*)?", block.prelude, re.DOTALL)
-        and all(outer.prelude.startswith("@layer") or not outer.prelude for outer in list(block.outward())[1:])
-        for statement in block.statements
-        if statement.name.startswith("--")
-    }
-    resolved = TailwindTheme(4, variables=values)
-    return tuple(Token(name, f"var({name})", resolved.fill(value)) for name, value in values.items())

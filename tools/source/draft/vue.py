@@ -6,7 +6,7 @@ from pathlib import Path
 
 from fixui.tools.source.draft.house import House
 from fixui.tools.source.draft.markup import INDENT, Tag, lines, literal, string
-from fixui.tools.source.draft.names import kebab
+from fixui.tools.source.draft.names import kebab, phrase
 from fixui.tools.source.draft.page import attribute_text
 from fixui.tools.source.draft.props import CHILDREN
 from fixui.tools.source.draft.spelling import Scope, Speller, as_data, given_attributes, is_default, parts_in, row_scope
@@ -25,7 +25,9 @@ def write_vue(main: Part, parts: list[Part], house: House) -> dict[Path, str]:
 
 def _component(part: Part, house: House, is_main: bool) -> str:
     sheet = Stylesheet(kebab, house.theme.with_variables, house.asset_css_url, scoped=True)
-    sheet.add(_roots(part.root))
+    used_parts = list(dict.fromkeys(parts_in([part.root or ""])))
+    # A scoped rule also reaches the root of a child component.
+    sheet.add(_roots(part.root), {kebab(phrase(used.root.name)) for used in used_parts if used.root})
     tailwind = house.theme.tailwind
     speller = _Vue(
         house, Utilities(house.theme, tailwind) if tailwind else sheet, taken={slot.prop or "" for slot in part.props}
@@ -34,7 +36,7 @@ def _component(part: Part, house: House, is_main: bool) -> str:
     props = speller.props(part, is_main)
     imports = [
         house.import_of(used) if used.source else f"import {used.name} from {string(f'./{used.name}.vue')};"
-        for used in dict.fromkeys(parts_in([part.root or ""]))
+        for used in used_parts
     ]
     script = "\n\n".join(filter(None, ["\n".join([*imports, *speller.asset_imports()]), props]))
     language = ' lang="ts"' if house.typescript else ""
@@ -56,18 +58,18 @@ def _roots(root: Node | None) -> list[Element]:
 
 class _Vue(Speller):
     def props(self, part: Part, is_main: bool) -> str:
-        defaults = {}
-        for slot in part.props:
+        defaults, declared = {}, [slot for slot in part.props if slot.prop != CHILDREN]
+        for slot in declared:
             if is_main or slot.is_optional:
                 value = literal(as_data(slot.value, slot.item), self.file, depth=2, lead=30)
                 defaults[slot] = f"() => {value}" if isinstance(slot.value, list) else value
-        if not part.props:
+        if not declared:
             return ""
         if not self.house.typescript:
-            entries = "".join(f"{INDENT}{slot.prop}: {_declared(slot, defaults.get(slot))},\n" for slot in part.props)
+            entries = "".join(f"{INDENT}{slot.prop}: {_declared(slot, defaults.get(slot))},\n" for slot in declared)
             return f"defineProps({{\n{entries}}});"
         pad = INDENT * (2 if defaults else 1)
-        fields = "".join(f"{pad}{slot.prop}{'?' if slot in defaults else ''}: {_type(slot)};\n" for slot in part.props)
+        fields = "".join(f"{pad}{slot.prop}{'?' if slot in defaults else ''}: {_type(slot)};\n" for slot in declared)
         if not defaults:
             return f"defineProps<{{\n{fields}}}>();"
         values = "".join(f"{pad}{slot.prop}: {value},\n" for slot, value in defaults.items())
@@ -90,7 +92,7 @@ class _Vue(Speller):
         )
 
     def shown(self, expression: str) -> str:
-        return f"{{{{ {expression} }}}}"
+        return "<slot />" if expression == CHILDREN else f"{{{{ {expression} }}}}"
 
     def use(self, use: Use, scope: Scope) -> Tag:
         given = {name: slot for name, slot in use.props.items() if not is_default(name, slot, use.part)}
