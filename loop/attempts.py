@@ -17,6 +17,7 @@ from fixui.loop.record import AttemptRecord
 from fixui.loop.threads import to_the_end
 from fixui.loop.wording import commit_message, outcome_of, revert_message
 from fixui.loop.worksite import Worksite
+from fixui.tools.errors import StageLostError
 from fixui.tools.gate.verdict import Outcome, Verdict
 
 _DOING = {"draft": "writing a draft", "measured": "repairing by measurement", "claude": "asking Claude"}
@@ -68,7 +69,11 @@ class Attempts:
         """Has the fixer edit the worktree, and formats the result."""
         self.tell("working", _DOING.get(fixer.name, fixer.name), len(self.record.attempts) + 1)
         self.workspace.checkpoint()
-        edits = await fixer.attempt(self._brief())
+        try:
+            edits = await fixer.attempt(self._brief())
+        except StageLostError:  # the stage starts what died again
+            self.workspace.rollback()
+            edits = await fixer.attempt(self._brief())
         self._trial_notes = [*edits.notes, *await format_edits(self.workspace)]
         if self.workspace.written and not edits.error:
             return replace(edits, files=self.workspace.written)
@@ -144,6 +149,7 @@ class Attempts:
             guard_output=(self.best.guard_output if self.best else None) or latest_failure,
             polish=self.outcome == "pass",
             mapped=self.mapped,
+            watched=self._neighbours.cases_of(name for attempt in made for name in attempt.broke),
         )
 
 

@@ -1,13 +1,14 @@
 """What an attempt must not break: the project's check command, and the components that share its code."""
 
-from collections.abc import Iterator, Sequence
+import asyncio
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
-from fixui.loop.job import Job, moved
+from fixui.loop.job import Case, Job, moved
 from fixui.loop.judgement import Judgement
-from fixui.loop.plain_text import one_line
+from fixui.loop.plain_text import one_line, some_of
 from fixui.loop.planning.planner import Planner
 from fixui.loop.ranking import broken_cases
 from fixui.loop.worksite import Worksite
@@ -20,6 +21,7 @@ from fixui.tools.workspace import Workspace
 GUARD_CHECK = "guard"
 _LONGEST_OUTPUT = 8000  # compilers put their news first and test runners last, so both ends are kept
 _NO_SUCH_PROGRAM = 127
+_AT_ONCE = 3  # enough to keep Python and the browser both busy
 
 
 class CheckCommand:
@@ -79,6 +81,20 @@ class Neighbours:
     def known(self, job: Job) -> Judgement | None:
         return self._at_tip.get(job.name)
 
+    def cases_of(self, names: Iterable[str]) -> tuple[Case, ...]:
+        jobs = (self._site.moved(self._jobs[name]) for name in dict.fromkeys(names) if name in self._jobs)
+        return tuple(case for job in jobs for case in job.cases)
+
+    def suspect_tokens(self, job: Job, judgement: Judgement) -> frozenset[str]:
+        """The project's tokens that another component, too, wants changed to the same value."""
+        others = (known for name, known in self._at_tip.items() if name != job.name)
+        wanted = {(finding.variable, finding.expected) for known in others for finding in known.findings}
+        return frozenset(
+            finding.variable
+            for finding in judgement.findings
+            if finding.variable and (finding.variable, finding.expected) in wanted
+        )
+
     def remember(self, job: Job, judgement: Judgement) -> None:
         self._at_tip[job.name] = replace(judgement, guards=(), guard_output=None, broke=())
 
@@ -86,11 +102,11 @@ class Neighbours:
         edited = set(workspace.written)
         await self._plan_listed(job, edited)
         sharing = [other for other in self._jobs.values() if other.name != job.name and await self._uses(other, edited)]
-        self._on_trial = {other.name: await self._site.judge(other, edited=True) for other in sharing}
+        self._on_trial = await self._judge_all(sharing)
         suspects = [other for other in sharing if self._on_trial[other.name].outcome != "pass"]
         if unknown := [other for other in suspects if other.name not in self._at_tip]:
             with _undone(workspace):
-                self._at_tip |= {other.name: await self._site.judge(other, edited=True) for other in unknown}
+                self._at_tip |= await self._judge_all(unknown)
         findings = [
             _breakage(other.name, self._on_trial[other.name], cases[0])
             for other in suspects
@@ -101,8 +117,24 @@ class Neighbours:
     def keep_trial(self) -> list[str]:
         """Returns notes on what was, and wasn't, verified again."""
         self._at_tip |= self._on_trial
-        verified = [f"Verified again for shared code: {', '.join(self._on_trial)}."] if self._on_trial else []
+        verified = [f"Verified again for shared code: {some_of(list(self._on_trial))}."] if self._on_trial else []
         return verified + [f"{name} wasn't verified again: {why}" for name, why in self._unplannable.items()]
+
+    async def _judge_all(self, jobs: list[Job]) -> dict[str, Judgement]:
+        turns = asyncio.Semaphore(_AT_ONCE)
+
+        async def judge(job: Job) -> Judgement:
+            async with turns:
+                return await self._site.judge(job, edited=True)
+
+        # All end before an error is raised: no render may outlast the state of the files that it was meant for.
+        results = await asyncio.gather(*map(judge, jobs), return_exceptions=True)
+        judged = {}
+        for job, result in zip(jobs, results, strict=True):
+            if isinstance(result, BaseException):
+                raise result
+            judged[job.name] = result
+        return judged
 
     async def _plan_listed(self, job: Job, edited: set[Path]) -> None:
         """A design is fetched only for a component that is seen to share code, or whose code is still unknown."""

@@ -3,6 +3,7 @@
 from collections import Counter
 
 from fixui.loop.judgement import Judgement
+from fixui.loop.plain_text import some_of
 from fixui.loop.verify import RENDER_CHECK
 from fixui.tools.gate.verdict import Verdict
 
@@ -44,7 +45,7 @@ def renders(verdict: Verdict) -> bool:
 
 
 def _broken_neighbours(attempt: Judgement) -> str | None:
-    return f"it breaks {', '.join(attempt.broke)}" if attempt.broke else None
+    return f"it breaks {some_of(attempt.broke)}" if attempt.broke else None
 
 
 def _is_broken(before: Verdict, after: Verdict) -> bool:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import hashlib
 import json
 import secrets
+import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
@@ -44,10 +45,13 @@ class Run:
         now = datetime.now(UTC)
         run_id = f"{now.astimezone():%Y%m%d-%H%M%S}-{secrets.token_hex(2)}"
         run = cls(project / RUNS_FOLDER / run_id, RunRecord(id=run_id, kind=kind, started=now))
-        # Before any other file, so that `git status` is clean at every moment.
         run.folder.mkdir(parents=True)
-        (run.folder / ".gitignore").write_bytes(b"*\n")
-        run.save()
+        try:
+            (run.folder / ".gitignore").write_bytes(b"*\n")  # first, so that `git status` is clean at every moment
+            run.save()
+        except OSError:
+            run.discard()
+            raise
         return run
 
     @classmethod
@@ -93,6 +97,9 @@ class Run:
                 return False
         except Timeout:
             return True
+
+    def discard(self) -> None:
+        shutil.rmtree(self.folder, ignore_errors=True)
 
     def save(self) -> None:
         self._write_json(RECORD_NAME, without_secrets(self.record.model_dump(), self.redact))

@@ -1,12 +1,13 @@
 """The gate on every case of a job. No git, no model, no edits."""
 
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
 from fixui.loop.job import Case, Job
 from fixui.loop.judgement import Judgement
 from fixui.tools.browser.stage import Stage
-from fixui.tools.errors import RenderError, UndeterminedError
+from fixui.tools.errors import RenderError, StageLostError, UndeterminedError
 from fixui.tools.gate.verdict import Finding, Verdict
 
 RENDER_CHECK = "render"
@@ -41,6 +42,13 @@ def absent_target(job: Job) -> Judgement:
 
 
 async def _judge_case(stage: Stage, case: Case, loaded: set[Path]) -> Verdict:
+    """A browser or server that died says nothing about the code, and the stage starts it again."""
+    with suppress(StageLostError):
+        return await _judge_once(stage, case, loaded)
+    return await _judge_once(stage, case, loaded)
+
+
+async def _judge_once(stage: Stage, case: Case, loaded: set[Path]) -> Verdict:
     async with stage.open(case.mount, case.reference.frame, case.state) as view:
         loaded.update(view.loaded_files)
         verdict = await case.reference.judge(view)

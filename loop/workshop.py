@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import asyncio
-import shutil
 from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
 from functools import cached_property
@@ -87,9 +86,9 @@ class Workshop:
             with run.active():
                 async with self.bench(run, job.name, [job]) as bench:
                     await bench.repair(job)
-        except (FixuiError, OSError):
+        except BaseException:
             if not any(each.after or each.attempts or each.cost_usd for each in run.record.components):
-                shutil.rmtree(run.folder, ignore_errors=True)  # a mistake in the set-up is not the last run
+                run.discard()  # a false start shouldn't stand in the way of the last real run
             raise
         return run
 

@@ -10,7 +10,7 @@ from pathlib import Path
 from fixui.loop.config import Config
 from fixui.loop.job import Job
 from fixui.loop.judgement import Judgement
-from fixui.loop.plain_text import slug
+from fixui.loop.plain_text import slug, some_of
 from fixui.loop.record import AttemptRecord, ComponentRecord
 from fixui.loop.runs import Run
 from fixui.loop.threads import to_the_end
@@ -78,7 +78,7 @@ class Worksite:
         ignored = set(self.worktree.mirror.ignored)
         paths = [path for path in self.relative(loaded) if not ignored.isdisjoint([path, *path.parents])]
         names = sorted(p.as_posix() for p in paths if not is_secret(p) and "node_modules" not in p.parts)
-        listing = ", ".join(names[:5]) + (" and more" if len(names) > 5 else "")
+        listing = some_of(names)
         return [f"Git ignores {listing}, which the render used: a clean checkout must generate it."] if names else []
 
     def commit(

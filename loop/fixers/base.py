@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any, Protocol
 
 from fixui.loop.budget import Budget
-from fixui.loop.job import Job
+from fixui.loop.job import Case, Job
 from fixui.tools.browser.stage import Stage
 from fixui.tools.gate.verdict import Verdict
 from fixui.tools.workspace import Workspace
@@ -35,6 +35,8 @@ class Brief:
     guard_output: str | None = None  # what the failing check command printed
     polish: bool = False  # a new draft passes already: improve its code, not its look
     mapped: dict[str, str] = field(default_factory=dict)  # Figma node or component id to "file#Export"
+    watched: tuple[Case, ...] = ()  # of the neighbours that earlier attempts broke, mounted in the worktree
+    suspect_tokens: frozenset[str] = frozenset()  # the project's tokens that other components want changed alike
 
 
 @dataclass(frozen=True)

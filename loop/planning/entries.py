@@ -75,7 +75,7 @@ class Entries:
 
     def node_ids(self, entry: Component) -> set[str]:
         """The ids of its designs, and of the Figma components that they are instances of. Figma isn't asked."""
-        from fixui.tools.figma.remote import read_tree
+        from fixui.tools.figma.trees import read_tree
 
         ids = set()
         for place in self._places(entry):
@@ -83,7 +83,7 @@ class Entries:
                 ids.add(place.node)
                 continue
             with suppress(FixuiError):
-                node, _ = read_tree(place)
+                node = read_tree(place)
                 ids |= {node[key] for key in ("id", "componentId") if node.get(key)}
         return ids
 

@@ -1,6 +1,7 @@
 """Plans jobs. Designs are fetched together and once, since Figma rations its reads."""
 
 import asyncio
+import traceback
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -51,6 +52,8 @@ class Planner:
                 job = await asyncio.to_thread(self._job, entry, entry)
             except FixuiError as error:
                 jobs.append(error)
+            except Exception:  # one odd design must not end a list of forty
+                jobs.append(FixuiError(f"This is a bug in fixui.\n{traceback.format_exc().rstrip()}"))
             else:
                 jobs.append(job if entry.name else replace(job, name=_unused(job.name, names)))
         return jobs

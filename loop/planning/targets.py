@@ -80,13 +80,13 @@ class Targets:
         name = design_names(snapshot)[0]
         matches = self._matches(snapshot)
         if len(matches) > 1:
-            listing = "".join(f"\n  {_spelled(match)}  ({match.why})" for match in matches)
+            listing = "".join(f"\n  {match}  ({match.why})" for match in matches)
             raise FixuiError(f"Several components could be {name!r}. Give one as the TARGET:{listing}")
         if not matches:
             file = self._index.new_target(name)
             return Target(file, note=f"No code matches {name!r}, so its place is {file.as_posix()}.")
         [match] = matches
-        return Target(match.target, match.export, match.story, f"The target is {_spelled(match)} ({match.why}).")
+        return Target(match.target, match.export, match.story, f"The target is {match} ({match.why}).")
 
     def _matches(self, snapshot: Snapshot) -> list["Candidate"]:
         component, _ = _family(snapshot)
@@ -104,10 +104,6 @@ def _family(snapshot: Snapshot) -> tuple[dict[str, str], dict[str, str]]:
     """What Figma says of the component that the node is or instantiates, and of that one's set."""
     component = snapshot.components.get(snapshot.node.get("componentId") or snapshot.node.get("id", ""), {})
     return component, snapshot.component_sets.get(component.get("componentSetId", ""), {})
-
-
-def _spelled(match: "Candidate") -> str:
-    return match.target.as_posix() + (f"#{match.export}" if match.export else "")
 
 
 def project_around(folder: Path, target: str | None) -> Path:
