@@ -4,7 +4,7 @@ import re
 from typing import Annotated, Literal, Self
 
 import tomlkit
-from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, StringConstraints, model_validator
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, model_validator
 
 from fixui.tools.color import Color
 
@@ -29,11 +29,19 @@ def _pixels(value: object) -> object:
 
 
 def _gap(value: object) -> object:
+    if value is None:
+        return None
     if str(value).strip().lower() == "equal":
         return "equal"
     if length := _LENGTH.fullmatch(str(value).strip().lower()):
         return float(length[1])
     raise ValueError(f'`gap` is "equal" or a length in pixels, not {value!r}')
+
+
+def _not_blank(text: str) -> str:
+    if not text.strip():
+        raise ValueError("a value is empty")
+    return text.strip()
 
 
 def _css_text(value: object) -> object:
@@ -51,9 +59,9 @@ def _color(css: str) -> str:
     return css
 
 
-Text = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
-Pixels = Annotated[float, BeforeValidator(_pixels), Field(allow_inf_nan=False)]
-Width = Annotated[int, BeforeValidator(_pixels), Field(ge=1, le=16384)]
+Text = Annotated[str, AfterValidator(_not_blank)]
+Pixels = Annotated[float, Field(allow_inf_nan=False), BeforeValidator(_pixels)]
+Width = Annotated[int, Field(ge=1, le=16384), BeforeValidator(_pixels)]
 Widths = Annotated[tuple[Width, ...], BeforeValidator(_one_or_more)]
 
 

@@ -21,7 +21,7 @@ async def shown(stage, folder, code, facts=FACTS):
         '<!doctype html><script src="https://cdn.tailwindcss.com"></script><style></style><p class="p-4">Größe</p>',
         '<p className="p-4">Größe</p>',
         '```tsx\nconst Card = ({ text = "Größe" }: { text?: string }) => <p className="p-[16px]">{text}</p>\n```',
-        'import { useState } from "react";\nexport function A() { return <p className="p-4">{useState("Größe")[0]}</p> }',
+        'import { useState } from "react";\nexport const A = () => <p className="p-4">{useState("Größe")[0]}</p>',
     ],
 )
 async def test_a_snippet_renders_with_no_project(stage, tmp_path, code):

@@ -1,0 +1,57 @@
+"""Reading and writing the project's files, under the same rules as the Claude fixer's editor."""
+
+from dataclasses import dataclass
+from itertools import accumulate
+from typing import Annotated
+
+from pydantic import Field
+
+from fixui.loop.fixers.claude.editor import replace_once
+from fixui.loop.mcp.session import Session
+from fixui.prompts import render
+from fixui.tools.errors import FixuiError
+
+_MOST_CHARACTERS = 30_000
+
+
+@dataclass(frozen=True)
+class FileText:
+    path: str
+    text: str
+    lines: int
+    next_line: int | None
+    protected: str | None
+
+
+@dataclass(frozen=True)
+class Written:
+    path: str
+    changed: bool
+
+
+class FileTools:
+    def __init__(self, session: Session) -> None:
+        self._session = session
+
+    async def read_file(self, path: str, first_line: Annotated[int, Field(ge=1)] = 1) -> FileText:
+        workspace = self._session.workspace()
+        text = workspace.redact(workspace.read(path)).encode(errors="replace").decode()
+        *ended, last = text.split("\n")
+        lines = [*(f"{line}\n" for line in ended), *filter(None, [last])]
+        if first_line > max(1, len(lines)):
+            raise FixuiError(render("editor.bad_range", path=path, count=len(lines), asked=first_line))
+        rest = lines[first_line - 1 :]
+        fitting = max(1, sum(total <= _MOST_CHARACTERS for total in accumulate(map(len, rest))))
+        next_line = first_line + fitting if fitting < len(rest) else None
+        name = workspace.relative(path).as_posix()
+        return FileText(name, "".join(rest[:fitting]), len(lines), next_line, workspace.protection(path))
+
+    async def write_file(self, path: str, content: str, replace: str | None = None) -> Written:
+        workspace = self._session.workspace()
+        if replace is None:
+            workspace.write(path, content)
+        elif replace:
+            replace_once(workspace, path, replace, content)
+        else:
+            raise FixuiError(render("mcp.write_file.empty_replace"))
+        return Written(workspace.relative(path).as_posix(), changed=bool(workspace.written))

@@ -1,0 +1,188 @@
+"""The gate and the loop."""
+
+import asyncio
+from dataclasses import dataclass, replace
+from itertools import count
+from pathlib import Path
+from typing import Annotated, Any
+
+from fixui.tools.gate.design_reference import DesignReference
+from fixui.tools.gate.picture import draw_diff
+from mcp.server.mcpserver import Context
+from pydantic import Field
+
+from fixui.loop.config import FixerChoice, load_config
+from fixui.loop.design_assets import assets_of
+from fixui.loop.job import Job
+from fixui.loop.judgement import Judgement
+from fixui.loop.mcp.layers import ASSET_FOLDER
+from fixui.loop.mcp.results import MOST_PICTURE_BYTES, Pictured
+from fixui.loop.mcp.session import Session, web_address
+from fixui.loop.planning.targets import split_target
+from fixui.loop.progress import Event
+from fixui.loop.request import Request
+from fixui.loop.result import component_result, result_of
+from fixui.loop.runs import describe
+from fixui.loop.workshop import Workshop
+from fixui.prompts import render
+from fixui.tools.browser.mount import Mount, State
+from fixui.tools.browser.snippet import Language, write_snippet
+from fixui.tools.errors import FixuiError
+from fixui.tools.gate.verdict import Outcome
+from fixui.tools.pictures import fit_picture
+
+_NO_TARGET = "about:blank"  # a request with an address looks for no file
+
+
+@dataclass(frozen=True)
+class FindingResult:
+    check: str
+    node: str | None
+    layer: str
+    selector: str | None
+    property: str
+    expected: str
+    actual: str
+    source: str | None
+    case: str | None
+    message: str
+    token: str | None
+    count: int
+
+
+class Verified(Pictured):
+    verdict: Outcome
+    reason: str | None
+    findings: list[FindingResult]
+    notes: list[dict[str, str | None]]
+    scores: dict[str, float]
+    image: str | None
+    cases: list[dict[str, Any]]
+
+
+class Fixed(Verified):
+    name: str
+    target: str | None
+    branch: str | None
+    attempts: list[dict[str, Any]]
+    stop: str | None
+    error: str | None
+    cost_usd: float
+    run: str
+
+
+class GateTools:
+    def __init__(self, session: Session) -> None:
+        self._session = session
+
+    async def verify_node(
+        self,
+        node: str | None = None,
+        code: str | None = None,
+        target: str | None = None,
+        url: str | None = None,
+        story: str | None = None,
+        selector: str | None = None,
+        props: dict[str, Any] | None = None,
+        css: tuple[str, ...] = (),
+        rules: str | None = None,
+        language: Language | None = None,
+        file: str | None = None,
+    ) -> Verified:
+        sources = {"code": code, "target": target, "url": url, "story": story}
+        if len(given := [name for name, value in sources.items() if value is not None]) > 1:
+            raise FixuiError(render("mcp.verify_node.one_source", given=given))
+        asked = Request(node, target, file, selector, url, story, props=props or {})
+        request = self._confined(asked, css, rules)
+        workshop = await self._workshop()
+        if code is None:
+            judgement = await workshop.verify(await workshop.plan(request))
+        else:
+            job = await workshop.plan(replace(request, url=_NO_TARGET))
+            judgement = await self._verify_snippet(workshop, job, code, language, selector)
+        result = Verified(**result_of(describe(judgement)))
+        if judgement.worst.pictures:
+            png = await asyncio.to_thread(draw_diff, judgement.worst)
+            result.image = self._session.keep_picture(png)
+            result.picture = await asyncio.to_thread(fit_picture, png, MOST_PICTURE_BYTES)
+        return result
+
+    async def fix_node(
+        self,
+        context: Context[None],
+        node: str | None = None,
+        target: str | None = None,
+        url: str | None = None,
+        story: str | None = None,
+        selector: str | None = None,
+        css: tuple[str, ...] = (),
+        rules: str | None = None,
+        guidance: str | None = None,
+        fixer: FixerChoice | None = None,
+        max_attempts: Annotated[int, Field(ge=1)] | None = None,
+        max_cost: Annotated[float, Field(ge=0)] | None = None,
+        file: str | None = None,
+    ) -> Fixed:
+        request = self._confined(Request(node, target, file, selector, url, story, ask=guidance), css, rules)
+        workshop = await self._workshop(fixer=fixer, max_attempts=max_attempts)
+        if max_cost is not None:
+            workshop.config = workshop.config.overridden(max_cost=min(max_cost, workshop.config.max_cost))
+        loop, events = asyncio.get_running_loop(), asyncio.Queue[Event]()
+
+        def progress(event: Event) -> None:
+            loop.call_soon_threadsafe(events.put_nowait, event)
+
+        workshop.progress = progress
+        reporting = asyncio.create_task(self._report(events, context))
+        try:
+            run = await workshop.fix(await workshop.plan(request))
+        finally:
+            reporting.cancel()
+        result = Fixed(**component_result(run, run.record.components[0]))
+        if result.image:
+            result.picture = await asyncio.to_thread(fit_picture, Path(result.image).read_bytes(), MOST_PICTURE_BYTES)
+        return result
+
+    async def _workshop(self, **overrides: object) -> Workshop:
+        config, project = load_config(self._session.folder)
+        return Workshop(project, config.overridden(**overrides), stage=await self._session.stage())
+
+    def _confined(self, request: Request, css: tuple[str, ...], rules: str | None) -> Request:
+        """An agent may name only files that it could read."""
+        if not (request.node or rules):
+            raise FixuiError(render("mcp.verify_node.no_reference"))
+        if request.url is not None:
+            web_address(request.url)
+        if not (request.target or css or rules):
+            return request
+        workspace = self._session.workspace()
+        if request.target:
+            workspace.resolve(split_target(request.target, workspace.project_root)[0])
+        return replace(
+            request, css=tuple(map(workspace.resolve, css)), rules=workspace.resolve(rules) if rules else None
+        )
+
+    async def _verify_snippet(
+        self, workshop: Workshop, job: Job, code: str, language: Language | None, selector: str | None
+    ) -> Judgement:
+        """A snippet takes no props and is in no state, so it answers to the cases that need neither."""
+        cases = [case for case in job.cases if (case.mount.props, case.state) == (job.cases[0].mount.props, State())]
+        cases = cases or [job.cases[0]]
+        designs = [case.reference.design for case in cases if isinstance(case.reference, DesignReference)]
+        assets = {f"{ASSET_FOLDER}/{each.name}": each.data for design in designs[:1] for each in assets_of(design)}
+        sheets = tuple(workshop.project / sheet for sheet in cases[0].mount.css)
+        with self._session.scratch_folder() as name:
+            folder = Path(name).resolve()
+            mount = Mount(folder, write_snippet(folder, code, assets, language), selector=selector, css=sheets)
+            try:
+                return await workshop.verify(
+                    replace(job, target=None, cases=tuple(replace(c, mount=mount) for c in cases))
+                )
+            finally:
+                await workshop.stage.release(folder)
+
+    async def _report(self, events: asyncio.Queue[Event], context: Context[None]) -> None:
+        for step in count(1):
+            event = await events.get()
+            attempt = f"attempt {event.attempt}: " if event.attempt else ""
+            await context.report_progress(step, None, self._session.redact(attempt + event.message))

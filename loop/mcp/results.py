@@ -1,0 +1,79 @@
+"""Turning what a tool returns or raises into a result that is bounded in size and free of secrets."""
+
+import functools
+import json
+from collections.abc import Awaitable, Callable, Iterator
+from typing import Annotated, Any
+
+from mcp.server.mcpserver.exceptions import ToolError
+from mcp.types import CallToolResult, ContentBlock, ImageContent, TextContent
+from pydantic import BaseModel, Field
+from pydantic.json_schema import SkipJsonSchema
+from pydantic_core import to_jsonable_python
+
+from fixui.loop.mcp.session import Session
+from fixui.loop.runs import without_secrets
+from fixui.prompts import render
+from fixui.tools.errors import FixuiError, UndeterminedError
+from fixui.tools.pictures import Picture
+
+# Claude Code takes 25,000 tokens in a result, and older clients 1 MiB.
+MOST_CHARACTERS = 50_000
+MOST_PICTURE_BYTES = 600_000
+_LONGEST_ERROR = 6_000
+_ALWAYS_KEPT = 200  # characters of a string
+
+
+class Pictured(BaseModel):
+    picture: Annotated[SkipJsonSchema[Picture | None], Field(exclude=True)] = None  # sent beside the data, not in it
+
+
+def answering(function: Callable[..., Awaitable[Any]], session: Session) -> Callable[..., Awaitable[CallToolResult]]:
+    """The result keeps the function's signature, from which the SDK makes both schemas."""
+
+    @functools.wraps(function)
+    async def answer(**arguments: object) -> CallToolResult:
+        try:
+            with session.busy():
+                result = await function(**arguments)
+        except (FixuiError, UndeterminedError, OSError) as error:
+            raise ToolError(_sendable(session.redact(str(error))[:_LONGEST_ERROR])) from None
+        data = without_secrets(to_jsonable_python(result), session.redact)
+        cut = _cut_down(data)
+        content: list[ContentBlock] = [TextContent(type="text", text=_json(data))]
+        if cut:
+            content.append(TextContent(type="text", text=render("mcp.cut", keys=cut)))
+        if isinstance(result, Pictured) and result.picture:
+            content.append(ImageContent(type="image", data=result.picture.base64, mime_type=result.picture.media_type))
+        return CallToolResult(content=content, structured_content=data)
+
+    return answer
+
+
+def _json(data: object) -> str:
+    return json.dumps(data, ensure_ascii=False, separators=(",", ":"))
+
+
+def _sendable(text: str) -> str:
+    return text.encode(errors="replace").decode()
+
+
+def _cut_down(data: dict[str, Any]) -> list[str]:
+    """Shortens the longest lists and strings until the whole fits, and gives the keys that lost something."""
+    cut: dict[str, None] = {}
+    while len(_json(data)) > MOST_CHARACTERS and (parts := list(_shortenable(data))):
+        owner, key = max(parts, key=lambda part: len(_json(part[0][part[1]])))
+        value = owner[key]
+        kept = len(value) * 3 // 4
+        owner[key] = dict(list(value.items())[:kept]) if isinstance(value, dict) else value[:kept]
+        cut[str(key)] = None
+    return list(cut)
+
+
+def _shortenable(owner: Any) -> Iterator[tuple[Any, str | int]]:
+    for key, value in owner.items() if isinstance(owner, dict) else enumerate(owner):
+        least = 1 if isinstance(value, list) else _ALWAYS_KEPT
+        if isinstance(value, str | dict | list) and len(value) > least:
+            yield owner, key
+        elif isinstance(value, dict | list):
+            yield from _shortenable(value)

@@ -1,0 +1,106 @@
+import re
+from pathlib import Path
+
+import pytest
+
+from tests.support.agent import connect
+from tests.support.card import SLIPS, card_repo
+from tests.support.repos import checkout_state, git, write_files
+
+REACT = """export default function Trip() {
+  return (
+    <article className="flex flex-col gap-4 rounded-[20px] bg-[#f1f2fb] p-4 font-[Figtree] text-[#1b1f3b]">
+      <div className="flex h-28 items-start rounded-[10px] bg-[linear-gradient(90deg,#4338ca,#fb923c)] p-3">
+        <span className="rounded-xl bg-white px-2.5 py-1 text-xs font-semibold text-[#4338ca]">New route</span>
+      </div>
+      <div className="flex flex-col gap-1">
+        <h2 className="text-xl font-semibold">Coastal night train</h2>
+        <p className="text-sm text-[#5b6078]">
+          Fall asleep in the city, wake up by the Mediterranean. Breakfast is included.
+        </p>
+      </div>
+      <div className="flex items-center justify-between">
+        <span className="font-semibold">From €49</span>
+        <button className="rounded-lg bg-[#4338ca] px-4 py-2.5 text-sm font-semibold text-white">Book a cabin</button>
+      </div>
+      <p className="text-xs text-[#5b6078]">A demo design. Its PNG is not from Figma.</p>
+    </article>
+  );
+}"""
+
+
+@pytest.fixture(scope="module")
+async def agent(tmp_path_factory):
+    async with connect(card_repo(tmp_path_factory.mktemp("mcp") / "card", "radius")) as agent:
+        yield agent
+
+
+async def test_every_tool_is_described_typed_hinted_and_tested(agent):
+    tools = (await agent.client.list_tools()).tools
+    tests = "".join(file.read_text() for file in Path(__file__).parent.glob("test_*.py"))
+    for tool in tools:
+        assert tool.description and tool.output_schema["properties"]
+        assert all(each["description"] for each in tool.input_schema["properties"].values())
+        assert re.search(rf'agent\(\s*"{tool.name}"', tests), tool.name
+    read_only = {tool.name for tool in tools if tool.annotations.read_only_hint}
+    assert {"verify_node", "read_file", "get_node_digest"} <= read_only
+    assert not read_only & {"fix_node", "write_file", "save_node_asset", "evaluate_script", "click_element"}
+
+
+async def test_the_prompt_teaches_the_round(agent):
+    [message] = (await agent.client.get_prompt("match_design", {"node": "12:34"})).messages
+    assert re.search("12:34.*Digest.*Write.*Verify.*Mend.*Never say", message.content.text, re.DOTALL)
+
+
+async def test_a_target_is_judged_with_the_keys_of_json_and_a_picture(agent):
+    await agent("navigate_to_url", url="index.html")
+    await agent("inject_css", css=".card { border-radius: 20px }")
+    result = await agent("verify_node", node="design", target="index.html")
+    [finding] = result["findings"]
+    assert (result["verdict"], finding["expected"], finding["source"]) == ("fail", "20px", "card.css:19")
+    assert {"notes", "scores"} <= set(result)
+    assert Path(result["image"]).is_file()
+    assert agent.picture.width > agent.picture.height
+
+
+async def test_a_url_is_judged(agent):
+    await agent("navigate_to_url", url="index.html")
+    url = (await agent("evaluate_script", script="location.href"))["json"].strip('"')
+    result = await agent("verify_node", node="design", url=url, selector=".card")
+    assert [finding["expected"] for finding in result["findings"]] == ["20px"]
+
+
+async def test_snippets_are_judged_with_no_project(agent):
+    css = (agent.project / "card.css").read_text().replace(*SLIPS["radius"])
+    markup = re.search("<article.*</article>", (agent.project / "index.html").read_text(), re.DOTALL)[0]
+    for code in (f"<style>{css}</style>{markup}", REACT):
+        result = await agent("verify_node", node="design", code=code, css=["fonts/fonts.css"])
+        assert (result["verdict"], result["findings"]) == ("pass", [])
+    result = await agent("verify_node", node="design", code=REACT.replace("p-4 ", "p-3 "), css=["fonts/fonts.css"])
+    assert (result["verdict"], result["findings"][0]["expected"]) == ("fail", "16px")
+
+
+async def test_wrong_requests_say_what_to_do(agent):
+    assert "only one of" in await agent.error("verify_node", node="design", code="<p>", target="index.html")
+    assert "not an http" in await agent.error("verify_node", node="design", url=agent.project.as_uri())
+    assert "outside the project" in await agent.error("verify_node", node="design", css=["../a.css"])
+    assert "Give a `node`" in await agent.error("verify_node", target="index.html")
+
+
+async def test_the_loop_runs_on_a_branch_and_reports_progress(agent):
+    before, messages = checkout_state(agent.project), []
+
+    async def progress(done, total, message):
+        messages.append(message)
+
+    result = await agent("fix_node", progress, node="trip-card", fixer="measured")
+    assert result["verdict"] == "pass"
+    assert SLIPS["radius"][1] in git(agent.project, "show", f"{result['branch']}:card.css")
+    assert any("attempt 1" in message for message in messages)
+    assert checkout_state(agent.project) == before
+
+
+async def test_a_server_in_the_home_folder_touches_no_files(tmp_path):
+    write_files(tmp_path, {"diary.txt": "Dear diary"})
+    async with connect(tmp_path, env={"HOME": str(tmp_path), "USERPROFILE": str(tmp_path)}) as agent:
+        assert "--project" in await agent.error("read_file", path="diary.txt")
