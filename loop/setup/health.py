@@ -106,6 +106,7 @@ async def _figma(config: Config) -> Check:
     from fixui.tools.figma.bridge.client import running_bridge
     from fixui.tools.figma.links import parse_file
     from fixui.tools.figma.rest.client import open_client
+    from fixui.tools.figma.rest.failures import PassingError
 
     if os.environ.get("FIGMA_TOKEN", "").strip():
         key = parse_file(config.file) if config.file else None
@@ -113,9 +114,12 @@ async def _figma(config: Config) -> Check:
             try:
                 await client.get_once(key or "", f"/v1/files/{key}/meta" if key else "/v1/me")
             except FixuiError as error:
-                if "scope" not in str(error).partition(". ")[0].lower():
+                if "invalid scope" in str(error).lower():
+                    return Check("Figma", "ok", "the token is accepted, but lacks the scope to say more")
+                if key or isinstance(error, PassingError):
                     raise
-                return Check("Figma", "ok", "the token is accepted, but lacks the scope to say more")
+                cure = "Make a new one in Figma, under Settings > Security, with the scope file_content:read."
+                return Check("Figma", "problem", "FIGMA_TOKEN is refused", cure)
         return Check("Figma", "ok", f"the token can read {key}" if key else "the token is accepted")
     bridge = await running_bridge()
     if files := await bridge.open_files() if bridge else []:

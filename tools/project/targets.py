@@ -10,7 +10,7 @@ from pathlib import Path
 from fixui.tools.figma.links import parse_id
 from fixui.tools.project.layout import project_files
 from fixui.tools.project.scripts import SCRIPT_SUFFIXES, SINGLE_FILE_SUFFIXES, Import, Script, plain
-from fixui.tools.project.stack import Package
+from fixui.tools.project.stack import Package, packages_around, packages_below
 from fixui.tools.project.stories import CONNECT_FILE, STORY_FILE, WORD, Story, read_connections, read_stories
 
 SOURCE_SUFFIXES = (*SCRIPT_SUFFIXES, *SINGLE_FILE_SUFFIXES)
@@ -111,6 +111,9 @@ class ProjectIndex:
 
     @cached_property
     def _stories(self) -> list[Story]:
+        packages = (Package(self.project), *packages_around(self.project), *packages_below(self.project))
+        if not any(package.storybook_main for package in packages):
+            return []
         return [story for file in self._files if STORY_FILE.fullmatch(file.name) for story in read_stories(file)]
 
     @cached_property

@@ -64,6 +64,9 @@ function mountStatus({ kind, free, excused }) {
   return error && !free ? { error } : {};
 }
 
+fixui.asksForLogin = () =>
+  /\b(log-?[io]n|sign[-_]?in|o?auth\w*|sso)\b/i.test(location.pathname) || queryAll("input[type=password]").length > 0;
+
 /** Most projects switch to dark with a class or an attribute, not with the media query alone. */
 function turnDark() {
   const html = document.documentElement;
