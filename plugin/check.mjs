@@ -6,7 +6,9 @@ const PANEL_SCRIPT = "node_modules/.ui.html.js";
 
 function check(file, ...options) {
   const common = ["--noEmit", "--allowJs", "--checkJs", "--strict", "--noUnusedLocals", "--target", "es2020"];
-  const tsc = spawnSync(process.execPath, ["node_modules/typescript/bin/tsc", ...common, ...options, file], { stdio: "inherit" });
+  const tsc = spawnSync(process.execPath, ["node_modules/typescript/bin/tsc", ...common, ...options, file], {
+    stdio: "inherit",
+  });
   if (tsc.status !== 0) process.exitCode = 1;
 }
 

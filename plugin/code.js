@@ -13,6 +13,10 @@ const COPIED_OF_GRID = ["gridRowCount", "gridColumnCount", "gridRowGap", "gridCo
 const COPIED_OF_CELL = ["gridRowAnchorIndex", "gridColumnAnchorIndex", "gridRowSpan", "gridColumnSpan",
   "gridChildHorizontalAlign", "gridChildVerticalAlign"];
 const COPIED_OF_TEXT = ["leadingTrim", "textTruncation", "maxLines"];
+const STYLE_VALUES = ["paints", "effects", "fontName", "fontSize", "lineHeight", "letterSpacing", "textCase"];
+const VARIABLE_KEYS = ["id", "key", "name", "description", "remote", "variableCollectionId", "resolvedType",
+  "valuesByMode", "scopes", "codeSyntax"];
+const COLLECTION_KEYS = ["id", "key", "name", "remote", "modes", "defaultModeId"];
 
 /** @type {Set<string>} */
 const watchedPages = new Set();
@@ -76,7 +80,7 @@ async function loadNode(id) {
 
 // ---- The index
 
-/** Answers for as many of the ids as fit in one piece. The bridge asks again for the rest. @param {{ids: string[]}} _ */
+/** Answers for as many ids as fit in one piece. The bridge asks again for the rest. @param {{ids: string[]}} _ */
 async function trees({ ids }) {
   const answers = [];
   let room = PIECE_LAYERS;
@@ -90,7 +94,10 @@ async function trees({ ids }) {
   return answers;
 }
 
-/** A container too large for one piece goes as a shell: its name and its children's ids. @param {BaseNode} node @param {number} size */
+/**
+ * A container too large for one piece goes as a shell: its name and its children's ids.
+ * @param {BaseNode} node @param {number} size
+ */
 async function treeOrShell(node, size) {
   if (node.type !== "DOCUMENT" && node.type !== "PAGE" && size <= PIECE_LAYERS) {
     const tree = await restTree(node).catch(() => null); // one layer that Figma can't export must not stop the rest
@@ -140,7 +147,7 @@ async function snapshot({ id }) {
   if (node.type === "DOCUMENT" || node.type === "PAGE") throw new Error(`${id} is a page. Choose a layer on it.`);
   const { document, components, componentSets, styles } = await restTree(node);
   const box = document.absoluteBoundingBox;
-  if (!box || !box.width || !box.height) throw new Error(`“${node.name}” has no size, so there is nothing to match.`);
+  if (!box || !box.width || !box.height) throw new Error(`“${node.name}” has no size.`);
   const layers = await fillInAll(document, node);
   const value = box.width * box.height * 4 > FIGMA_MAX_PIXELS ? 1 : 2;
   /** @type {Record<string, Uint8Array | string>} */
@@ -187,7 +194,8 @@ function fillIn(rest, node) {
   const live = /** @type {Json} */ (node);
   const transform = transformInParent(node);
   const rotation = Math.atan2(transform[1][0], transform[0][0]); // REST's is in radians, clockwise
-  Object.assign(rest, { size: { x: node.width, y: node.height }, relativeTransform: transform }, rotation && { rotation });
+  Object.assign(rest, { size: { x: node.width, y: node.height }, relativeTransform: transform });
+  if (rotation) rest.rotation = rotation;
   copy(live, COPIED, rest);
   if (live.dashPattern && live.dashPattern.length) rest.strokeDashes = live.dashPattern;
   if (live.strokeWeight === figma.mixed && "strokeTopWeight" in node) {
@@ -195,7 +203,7 @@ function fillIn(rest, node) {
     rest.individualStrokeWeights = { top, right, bottom, left };
   }
   if (live.cornerRadius === figma.mixed && "topLeftRadius" in node) {
-    rest.rectangleCornerRadii = [live.topLeftRadius, live.topRightRadius, live.bottomRightRadius, live.bottomLeftRadius];
+    rest.rectangleCornerRadii = ["topLeft", "topRight", "bottomRight", "bottomLeft"].map((at) => live[`${at}Radius`]);
   }
   if (live.layoutMode === "GRID") {
     copy(live, COPIED_OF_GRID, rest);
@@ -210,7 +218,10 @@ function fillIn(rest, node) {
   }
 }
 
-/** Fills the gaps of `target`. A mixed value has no single form to copy. @param {Json} live @param {string[]} keys @param {Json} target */
+/**
+ * Fills the gaps of `target`. A mixed value has no single form to copy.
+ * @param {Json} live @param {string[]} keys @param {Json} target
+ */
 function copy(live, keys, target = {}) {
   for (const key of keys) {
     const value = target[key] === undefined ? live[key] : undefined;
@@ -237,10 +248,16 @@ function cssTracks(tracks) {
   return tracks.map(css).join(" ");
 }
 
-/** Adds SVGs and image fills to `files`, and returns their names. @param {[Json, SceneNode][]} layers @param {Json} files */
+/**
+ * Adds SVGs and image fills to `files`, and returns their names.
+ * @param {[Json, SceneNode][]} layers @param {Json} files
+ */
 async function exportAssets(layers, files) {
   const [svg, images] = /** @type {Json[]} */ ([{}, {}]);
-  /** One that Figma can't give is left out: the gate can judge without it. @type {(names: Json, key: string, suffix: string, bytes: Promise<Uint8Array>) => Promise<void>} */
+  /**
+   * One that Figma can't give is left out: the gate can judge without it.
+   * @type {(names: Json, key: string, suffix: string, bytes: Promise<Uint8Array>) => Promise<void>}
+   */
   const add = async (names, key, suffix, bytes) => {
     const data = await bytes.catch(() => null);
     if (!data || !data.length) return;
@@ -264,7 +281,8 @@ async function exportAssets(layers, files) {
 function inSrgb(value) {
   if (figma.root.documentColorProfile !== "DISPLAY_P3") return value;
   const linear = (/** @type {number} */ v) => (v <= 0.04045 ? v / 12.92 : ((v + 0.055) / 1.055) ** 2.4);
-  const encoded = (/** @type {number} */ v) => (v <= 0.0031308 ? Math.max(0, v) * 12.92 : Math.min(1, 1.055 * v ** (1 / 2.4) - 0.055));
+  const encoded = (/** @type {number} */ v) =>
+    v <= 0.0031308 ? Math.max(0, v) * 12.92 : Math.min(1, 1.055 * v ** (1 / 2.4) - 0.055);
   return JSON.parse(JSON.stringify(value), (_, item) => {
     if (!item || ![item.r, item.g, item.b].every((channel) => typeof channel === "number")) return item;
     const [r, g, b] = [item.r, item.g, item.b].map(linear);
@@ -278,11 +296,11 @@ function inSrgb(value) {
 async function tokens() {
   const local = await figma.variables.getLocalVariablesAsync();
   const styles = (await localStyles()).map((style) => {
-    const declared = copy(style, ["paints", "effects", "fontName", "fontSize", "lineHeight", "letterSpacing", "textCase"]);
     const { key, name, description, remote, type: styleType } = style;
-    return [style.id, { key, name, description, remote, styleType, declared: inSrgb(declared) }];
+    return [style.id, { key, name, description, remote, styleType, declared: inSrgb(copy(style, STYLE_VALUES)) }];
   });
-  return { styles: Object.fromEntries(styles), variables: await variablesWithIds(local.map((variable) => variable.id)) };
+  const variables = await variablesWithIds(local.map((variable) => variable.id));
+  return { styles: Object.fromEntries(styles), variables };
 }
 
 async function localStyles() {
@@ -309,12 +327,11 @@ async function variablesWithIds(ids) {
   for (const id of wanted) {
     const variable = await figma.variables.getVariableByIdAsync(id).catch(() => null); // its library may be gone
     if (!variable) continue;
-    variables[id] = inSrgb(copy(variable, ["id", "key", "name", "description", "remote", "variableCollectionId",
-      "resolvedType", "valuesByMode", "scopes", "codeSyntax"]));
+    variables[id] = inSrgb(copy(variable, VARIABLE_KEYS));
     for (const alias of aliasesIn(variables[id])) wanted.add(alias);
     const owner = variable.variableCollectionId;
     const collection = !variableCollections[owner] && (await figma.variables.getVariableCollectionByIdAsync(owner));
-    if (collection) variableCollections[owner] = copy(collection, ["id", "key", "name", "remote", "modes", "defaultModeId"]);
+    if (collection) variableCollections[owner] = copy(collection, COLLECTION_KEYS);
   }
   return { variables, variableCollections };
 }

@@ -77,6 +77,11 @@ class SnapshotCache:
                 self._path(node, OUTDATED).touch()
                 self._path(node, CURRENT).unlink(missing_ok=True)
 
+    def want(self, node: str) -> None:
+        """Asks the bridge for a snapshot, unless there is a current one."""
+        if not self._path(node, CURRENT).exists():
+            write_atomically(self._path(node, OUTDATED), b"")
+
     def current(self) -> list[str]:
         return self._nodes(CURRENT)
 

@@ -15,13 +15,13 @@ from fixui.tools.figma.index.database import open_index
 from fixui.tools.figma.index.fill import all_files, index_over_rest
 from fixui.tools.figma.index.search import Filters, Found, search
 from fixui.tools.figma.index.words import contains_words
-from fixui.tools.figma.links import DOCUMENT, NodeRef, is_figma_key, parse_file, parse_link
+from fixui.tools.figma.links import DOCUMENT, is_figma_key, parse_file, parse_link
 from fixui.tools.figma.remote import has_token
 from fixui.tools.figma.replies import CONTAINERS
 from fixui.tools.figma.snapshot import Snapshot
-from fixui.tools.figma.sources import fetch_snapshots, locate
+from fixui.tools.figma.sources import fetch_for_reading
 from fixui.tools.figma.tokens import Style, Variable, read_style, read_variables
-from fixui.tools.figma.trees import snapshot_from_index, wait_until_indexed
+from fixui.tools.figma.trees import wait_until_indexed
 
 LISTED_LAYERS = 50
 
@@ -110,14 +110,7 @@ class Library:
 
     async def snapshot(self, node: str, file: str | None = None) -> Snapshot:
         """Any NODE. If Figma is out of reach and only the index has it, it comes without a PNG."""
-        file = self._identify(file or self.default_file)
-        try:
-            return (await fetch_snapshots([node], file, self.base))[0]
-        except PluginAwayError:
-            ref = locate(node, file, self.base)
-            if isinstance(ref, NodeRef) and (indexed := snapshot_from_index(ref.file, ref.node)):
-                return indexed
-            raise
+        return await fetch_for_reading(node, self._identify(file or self.default_file), self.base)
 
     async def tokens(self, file: str | None = None, query: str = "", limit: int = 200) -> Tokens:
         plugins = await find_open_files()

@@ -121,7 +121,7 @@ def _from_cache(file: str, node: str, trouble: str) -> Snapshot | FixuiError:
     if (cached := cache.load(node)) and cached.snapshot.png:
         return cached.unconfirmed(trouble)
     if node in cache.outdated():
-        return PluginAwayError(f"{node} was edited in Figma after it was last read. {trouble}")
+        return PluginAwayError(f"{node} has not been read since it was last edited in Figma. {trouble}")
     if file.startswith("saved-"):
         return PluginAwayError(
             f"File {file} was indexed from a saved reply, which has no pictures to judge by. "

@@ -47,6 +47,22 @@ async def fetch_each(
     return [results[text] for text in nodes]
 
 
+async def fetch_for_reading(node: str, file: str | None, base: Path) -> Snapshot:
+    """For a digest, not a verdict: if Figma is out of reach and the index has the layers, they come without a PNG."""
+    place = locate(node, file, base)
+    if isinstance(place, Path):
+        return read_snapshot(place)
+    from fixui.tools.figma.bridge.client import PluginAwayError
+    from fixui.tools.figma.trees import snapshot_from_index
+
+    try:
+        return (await fetch_snapshots([node], file, base))[0]
+    except PluginAwayError:
+        if snapshot := snapshot_from_index(place.file, place.node):
+            return snapshot
+        raise
+
+
 async def fetch_tree(node: str, file: str | None, base: Path) -> tuple[RestObject, str | None]:
     """The layers of a node, a page or a whole file, with no exports, and the file's key if it is known."""
     from fixui.tools.figma.trees import read_tree, read_tree_from_figma

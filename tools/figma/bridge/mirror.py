@@ -15,7 +15,7 @@ from fixui.tools.figma.bridge.pieces import Answer, Piece, count_layers, note_ed
 from fixui.tools.figma.cache import SnapshotCache
 from fixui.tools.figma.folder import read_zipped_snapshot
 from fixui.tools.figma.index.writer import VARIABLE_ROLES, writing
-from fixui.tools.figma.links import DOCUMENT
+from fixui.tools.figma.links import DOCUMENT, parse_id
 from fixui.tools.figma.replies import as_utf8, parse_object
 from fixui.tools.figma.snapshot import Snapshot
 
@@ -34,21 +34,22 @@ class Mirror:
         self._cache = SnapshotCache(self._file)
         self._urgent: dict[str, Piece] = {}  # edits go before the backlog of a first indexing
         self._backlog = {DOCUMENT: Piece(DOCUMENT)}
+        self._is_registered = False
         self._tokens_are_due = True
         self._news = asyncio.Event()
-        self._edits = 0
+        self._edited_at = 0.0
         self._done = 0
         self._reported_at = 0.0
         self.indexing = True
+        self.last_selection = b"[]"  # it can't change while the plugin sleeps
 
     async def run(self) -> None:
         """Until it is cancelled. A full disk, or an answer that can't be stored, only delays the work."""
-        await asyncio.to_thread(self._register)
         while True:
             self._news.clear()
             try:
                 await self._catch_up()
-                if not await self._has_news(QUIET_SECONDS):
+                if not await self._has_news(self._edited_at + QUIET_SECONDS - time.monotonic()):
                     await self._renew_snapshots()
                     await self._news.wait()
             except UnreachableError:
@@ -58,29 +59,46 @@ class Mirror:
                 await self._has_news(RETRY_SECONDS)
 
     async def on_event(self, kind: str, payload: bytes) -> None:
-        self._edits += 1
-        if kind == "changed":
-            paths = msgspec.json.decode(payload, type=list[list[str]])
-            touched = await asyncio.to_thread(note_edits, self._file, [path for path in paths if path])
-            _enqueue(self._urgent, touched.direct)
-            _enqueue(self._backlog, touched.through_components)
-        elif kind == "restyled":  # Figma doesn't say which layers a style's change reaches
-            self._cache.mark_outdated(self._cache.current())
-            _enqueue(self._backlog, [Piece(DOCUMENT)])
-            self._tokens_are_due = True
-        self.indexing = True
+        if kind == "selection":
+            self.last_selection = payload
+            return
+        if kind == "wanted":  # the user is about to leave Figma, and the plugin may then fall asleep
+            if node := parse_id(msgspec.json.decode(payload, type=str)):
+                self._cache.want(node)
+        else:
+            self._edited_at = time.monotonic()
+            self.indexing = True
+            if kind != "changed" or not await self._note_edits(payload):
+                self._doubt_everything()
         self._news.set()
+
+    async def _note_edits(self, payload: bytes) -> bool:
+        paths = [path for path in msgspec.json.decode(payload, type=list[list[str]]) if path]
+        try:
+            touched = await asyncio.to_thread(note_edits, self._file, paths)
+        except FixuiError:
+            return False
+        _enqueue(self._urgent, touched.direct)
+        _enqueue(self._backlog, touched.through_components)
+        return True
+
+    def _doubt_everything(self) -> None:
+        """Figma doesn't say which layers the change of a style reaches."""
+        self._cache.mark_outdated(self._cache.current())
+        _enqueue(self._backlog, [Piece(DOCUMENT)])
+        self._tokens_are_due = True
 
     async def export(self, node: str) -> bytes:
         """A new snapshot, zipped. A copy goes to the cache, for when the plugin sleeps."""
-        edits = self._edits
+        started_at = time.monotonic()
         archive = await self.plugin.ask_within(EXPORT_SECONDS, "snapshot", id=node)
         snapshot = await asyncio.to_thread(read_zipped_snapshot, archive, f"the plugin's export of {node}")
         await asyncio.to_thread(self._cache.save, node, snapshot)
-        if self._edits != edits:  # it may be from before the edit
+        if self._edited_at >= started_at:  # it may be from before the edit
             self._cache.mark_outdated([node])
             self._news.set()
-        await asyncio.to_thread(self._store_library_variables, snapshot)
+        if snapshot.variables:
+            await asyncio.to_thread(self._store_library_variables, snapshot)
         return archive
 
     async def read_tokens(self) -> None:
@@ -88,6 +106,9 @@ class Mirror:
         await asyncio.to_thread(self._store_tokens, payload)
 
     async def _catch_up(self) -> None:
+        if not self._is_registered:
+            await asyncio.to_thread(self._register)
+            self._is_registered = True
         while queue := self._urgent or self._backlog:
             await self._read_pieces(queue)
             await self._report()
@@ -156,7 +177,7 @@ class Mirror:
 
     def _store_library_variables(self, snapshot: Snapshot) -> None:
         """The plugin can list only a file's own variables. Those from libraries turn up in snapshots."""
-        with writing(self._file) as writer:
+        with suppress(FixuiError), writing(self._file) as writer:
             writer.put_variables(snapshot.variables)
 
 

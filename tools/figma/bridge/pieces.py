@@ -3,11 +3,13 @@
 A piece is a layer with all below it. Pages, sections and very large frames are shells, whose children are pieces.
 """
 
+import logging
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
 import msgspec
 
+from fixui.tools.errors import FixuiError
 from fixui.tools.figma.cache import SnapshotCache
 from fixui.tools.figma.index.catalog import ancestors, layer_row
 from fixui.tools.figma.index.database import Database, open_index
@@ -18,6 +20,8 @@ from fixui.tools.figma.replies import CONTAINERS
 from fixui.tools.figma.snapshot import RestObject
 
 LOOSE_CONTAINERS = (*CONTAINERS, "SECTION")  # an edit to one child can't move or resize another
+
+log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -106,7 +110,10 @@ def _store(writer: Writer, piece: Piece, answer: Answer) -> list[Piece]:
     if place is None:  # it was deleted from the index while the plugin answered
         return []
     if answer.tree:
-        writer.put_tree(answer.tree, place)
+        try:
+            writer.put_tree(answer.tree, place)
+        except (FixuiError, msgspec.ValidationError) as error:  # asking again would give the same answer
+            log.warning("Layer %s is left out of the index: %s", piece.node, error)
         return []
     if answer.shell is None:
         writer.remove_tree(piece.node)

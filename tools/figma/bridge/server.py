@@ -114,7 +114,10 @@ class BridgeServer:
         return web.Response()
 
     async def _selection(self, request: web.Request) -> web.Response:
-        return web.Response(body=as_utf8(await self._mirror(request).plugin.ask_within(WAKE_SECONDS, "selection")))
+        mirror = self._mirror(request)
+        with suppress(UnreachableError):
+            mirror.last_selection = await mirror.plugin.ask_within(STATUS_PING_SECONDS, "selection")
+        return web.Response(body=as_utf8(mirror.last_selection))
 
     async def _tokens(self, request: web.Request) -> web.Response:
         mirror = self._mirror(request)

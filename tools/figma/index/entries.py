@@ -121,9 +121,9 @@ class Flattener:
         inside: list[str] = []
         for position, child in enumerate(children):
             inside += yield from self._visit(child, place.below(entry, position))
-        phrases = list(dict.fromkeys([*self._phrases(entry, layer), *inside]))[:SUMMARY_PHRASES]
+        phrases = list(dict.fromkeys([*self._phrases(entry, layer, place), *inside]))[:SUMMARY_PHRASES]
         if entry.type in SUMMARISED:
-            own = [_phrase(entry.name), _phrase(entry.about)]
+            own = [_phrase(entry.name), _phrase(self._kind(layer, place))]
             entry = replace(entry, summary=", ".join(dict.fromkeys(filter(None, [*own, *phrases]))))
         yield entry
         return [] if layer.visible is False else phrases
@@ -146,27 +146,25 @@ class Flattener:
             position=place.position,
             page=layer.id if layer.type == "CANVAS" else place.page,
             text=layer.characters or "",
-            about=" ".join(filter(None, [place.parent_name if is_variant else "", *self._about(layer)])),
+            about=" ".join(filter(None, [self._kind(layer, place), *_variant(layer)])),
             link=layer.component_id,
         )
 
-    def _about(self, layer: _Layer) -> list[str]:
-        if layer.component_id is None:
-            own = self.tree.components.get(layer.id) or self.tree.component_sets.get(layer.id) or {}
-            return [str(own.get("description") or "")]
-        properties = (layer.component_properties or {}).items()
-        variants = [f"{name}={given.get('value')}" for name, given in properties if given.get("type") == "VARIANT"]
-        return [self._family(layer.component_id), *variants]
+    def _kind(self, layer: _Layer, place: Place) -> str:
+        """The component that an instance or a variant belongs to, and a component's own description."""
+        if layer.component_id:
+            component = self.tree.components.get(layer.component_id, {})
+            name = str(self.tree.component_sets.get(str(component.get("componentSetId")), component).get("name", ""))
+            return "" if "=" in name else name  # a variant whose set the reply doesn't name
+        own = self.tree.components.get(layer.id) or self.tree.component_sets.get(layer.id) or {}
+        family = place.parent_name if place.parent_type == "COMPONENT_SET" else ""
+        return f"{family} {own.get('description') or ''}".strip()
 
-    def _family(self, component_id: str) -> str:
-        component = self.tree.components.get(component_id, {})
-        return str(self.tree.component_sets.get(str(component.get("componentSetId")), component).get("name", ""))
-
-    def _phrases(self, entry: Entry, layer: _Layer) -> list[str]:
+    def _phrases(self, entry: Entry, layer: _Layer, place: Place) -> list[str]:
         """What a layer tells about the frames around it: its words, or the component that it is."""
         if entry.text:
             return [" ".join(entry.text[:PHRASE_LENGTH].split())]
-        component = _phrase(self._family(layer.component_id) or entry.name) if layer.component_id else ""
+        component = _phrase(self._kind(layer, place) or entry.name) if layer.component_id else ""
         return [component] if component else []
 
     def _sample_styles(self, layer: _Layer, parts: dict[str, msgspec.Raw]) -> None:
@@ -174,6 +172,11 @@ class Flattener:
             key = STYLED_KEYS.get(use.removesuffix("s"), "")
             if style not in self.samples and key in parts:
                 self.samples[style] = {"values": {key.replace("strokes", "fills"): msgspec.json.decode(parts[key])}}
+
+
+def _variant(layer: _Layer) -> list[str]:
+    properties = (layer.component_properties or {}).items()
+    return [f"{name}={given.get('value')}" for name, given in properties if given.get("type") == "VARIANT"]
 
 
 def _phrase(name: str) -> str:

@@ -8,6 +8,7 @@ import pytest
 from fixui.tools.errors import FixuiError
 from fixui.tools.figma.bridge import server
 from fixui.tools.figma.cache import SnapshotCache
+from fixui.tools.figma.index.database import index_path
 from fixui.tools.figma.library import Library
 from fixui.tools.figma.sources import fetch_each, fetch_snapshots, fetch_tree
 from tests.support.figma_plugin import eventually, figma_file
@@ -126,6 +127,23 @@ async def test_asleep_is_told_from_absent(open_window, monkeypatch):
     assert (await Library(Path()).snapshot("2:2")).png is None
 
 
+async def test_copying_the_command_readies_the_selection_for_when_the_plugin_sleeps(open_window, monkeypatch):
+    window = await open_window(figma_file("Shop", [card("Hello")]))
+    cache = SnapshotCache((await ids())["Shop"])
+    await window.select("1:2")
+    await window.panel.get_by_role("button", name="Copy command").click()
+    await eventually(cache.current)
+    await sleep(window, monkeypatch)
+    words, [note] = await words_of("selection")
+    assert (words, "asleep" in note) == ("Hello", True)
+
+
+async def test_a_damaged_index_does_not_keep_a_design_from_arriving(open_window):
+    index_path().write_bytes(b"not a database" * 100)
+    await (await open_window(figma_file("Shop", [card("Hello")]), indexed=False)).says("Connected")
+    assert await words_of("1:2") == ("Hello", ())
+
+
 async def _is_closed(name):
     return not await _is_open(name)
 
@@ -144,5 +162,5 @@ async def test_a_cached_snapshot_follows_an_edit_or_is_withheld(open_window, mon
     await window.edit(figma_file("Shop", [card("Newest"), other]), "1:3")
     await eventually(cache.outdated)
     edited, untouched = await fetch_each(["1:2", "2:2"], None, Path())
-    assert "was edited in Figma after it was last read" in str(edited)
+    assert "has not been read since it was last edited" in str(edited)
     assert untouched.node["name"] == "Other"
