@@ -1,5 +1,7 @@
 """Telling causes from what follows from them, and setting aside what the project has accepted."""
 
+import re
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -10,49 +12,89 @@ from fixui.tools.gate.slips import Slip
 from fixui.tools.gate.verdict import Note
 
 _LAYOUT = ("spacing", "geometry")
+_PADDINGS = {
+    "padding": ("top", "right", "bottom", "left"),
+    "padding-block": ("top", "bottom"),
+    "padding-inline": ("left", "right"),
+}
+_SIDE = re.compile("border-(top|right|bottom|left)")
+
+
+def join_sides(slips: list[Slip]) -> list[Slip]:
+    """The same slip on all four sides of a box is one slip of the shorthand."""
+    sides: dict[Slip, list[Slip]] = defaultdict(list)
+    for slip in slips:
+        if slip.check == "paint" and _SIDE.match(slip.property):
+            sides[replace(slip, property=_SIDE.sub("border", slip.property), proof=None)].append(slip)
+    joined = {
+        slip: replace(whole, size=4 * whole.size) for whole, four in sides.items() if len(four) == 4 for slip in four
+    }
+    return list(dict.fromkeys(joined.get(slip, slip) for slip in slips))
+
+
+def join_paddings(slips: list[Slip]) -> list[Slip]:
+    """The same slip in the padding of all sides, or of two opposite ones, is one slip of a shorthand."""
+    alike: dict[Slip, dict[str, Slip]] = defaultdict(dict)
+    for slip in (slip for slip in slips if slip.property.startswith("padding-")):
+        alike[replace(slip, property="", size=0, between=())][slip.property.removeprefix("padding-")] = slip
+    joined: dict[Slip, Slip] = {}
+    for found in alike.values():
+        for name, sides in _PADDINGS.items():
+            parts = tuple(found[side] for side in sides if side in found and found[side] not in joined)
+            if len(parts) == len(sides):
+                size = sum(1 + part.size for part in parts) - 1
+                joined |= dict.fromkeys(parts, replace(parts[0], property=name, size=size, parts=parts))
+    return list(dict.fromkeys(joined.get(slip, slip) for slip in slips))
 
 
 def mark_knock_ons(slips: list[Slip], wanted: Wanted) -> list[Slip]:
-    gaps: dict[Layer, float] = {}  # for containers that lack or have too much: the smallest side of that thing
-    for slip in (slip for slip in slips if slip.property in ("missing", "extra") and slip.box):
-        assert slip.box
-        for layer in (slip.layer, *wanted.ancestors(slip.layer)):
-            gaps[layer] = min(gaps.get(layer, slip.box.width), slip.box.width, slip.box.height)
+    holes = _holes(slips, wanted)
     by_value = {slip.layer for slip in slips if slip.check not in ("pixels", "accessibility")}
     repainted = {slip.layer for slip in slips if slip.check == "paint"}
-    moved = any(slip.check in (*_LAYOUT, "structure", "type", "text") for slip in slips)
     faked = any(slip.check == "soundness" and slip.property in ("picture", "text", "color") for slip in slips)
 
     def follows(slip: Slip) -> bool:
+        if faked or slip.check == "soundness":
+            return slip.check != "soundness"
         if slip.check == "pixels":
             own_picture = wanted.surfaces[slip.layer].pictured or slip.layer.is_drawing
             under = not repainted.isdisjoint(wanted.ancestors(slip.layer))
-            return faked or slip.layer in by_value or under or (moved and not own_picture)
-        if slip.check in _LAYOUT and slip.property not in ("width", "height") or slip.layer in gaps:
-            holders = [slip.layer, *wanted.ancestors(slip.layer)[: slip.check == "geometry"]]
-            return slip.check in _LAYOUT and any(slip.size >= 0.4 * gaps[each] for each in holders if each in gaps)
-        return faked and slip.check != "soundness"
+            return slip.layer in by_value or under or (bool(by_value) and not own_picture)
+        holders = [slip.layer, *(wanted.ancestors(slip.layer)[:1] if slip.property in ("left", "top") else ())]
+        return slip.check in _LAYOUT and any(slip.size >= 0.4 * holes[each] for each in holders if each in holes)
 
     return [replace(slip, knock_on=True) if follows(slip) else slip for slip in slips]
 
 
+def _holes(slips: list[Slip], wanted: Wanted) -> dict[Layer, float]:
+    """For each container that lacks something or has too much, the smallest side of that thing."""
+    holes: dict[Layer, float] = {}
+    for slip in slips:
+        if slip.property in ("missing", "extra") and slip.box:
+            for layer in (slip.layer, *wanted.ancestors(slip.layer)):
+                holes[layer] = min(holes.get(layer, slip.box.width), slip.box.width, slip.box.height)
+    return holes
+
+
 def without_accepted(slips: list[Slip], exceptions: Exceptions, wanted: Wanted) -> tuple[list[Slip], list[Note]]:
-    design = wanted.design
-    accepted = {slip: rule for rule in exceptions.accept for slip in _covered(rule, slips, design)}
+    accepted = {slip: rule for rule in exceptions.accept for slip in _covered(rule, slips, wanted.design)}
     notes = [_accepted_note(rule, rule in accepted.values()) for rule in exceptions.accept]
-    # An accepted difference shows in the pixels too.
-    seen = {slip.layer for slip in accepted if slip.check != "accessibility"}
-    behind = {
-        slip.layer for slip in accepted if slip.check == "paint" and slip.property.startswith(("background", "opacity"))
-    }
+    seen = [slip for slip in accepted if slip.check not in ("accessibility", "soundness")]
+    return [
+        slip for slip in slips if slip not in accepted and not any(_shows(each, slip, wanted) for each in seen)
+    ], notes
 
-    def follows(slip: Slip) -> bool:
-        in_pixels = slip.check == "pixels" and (
-            slip.layer in seen or not behind.isdisjoint(wanted.ancestors(slip.layer))
-        )
-        return in_pixels or (slip.knock_on and slip.layer in seen)
 
-    return [slip for slip in slips if slip not in accepted and not follows(slip)], notes
+def _shows(accepted: Slip, slip: Slip, wanted: Wanted) -> bool:
+    """Whether a slip is only an accepted difference, as it shows in pixels or in a value that follows from it."""
+    if slip.check != "pixels":
+        return slip.knock_on and slip.layer is accepted.layer
+    if slip.layer is accepted.layer or accepted.check == "pixels":
+        return slip.layer is accepted.layer
+    if accepted.layer in wanted.ancestors(slip.layer):
+        return accepted.property.startswith(("background", "opacity", "filter")) or not slip.layer.is_drawing
+    ours, theirs = accepted.box or (accepted.element and accepted.element.box), slip.box
+    return bool(ours and theirs and not slip.layer.is_drawing and ours.grown(2).intersection(theirs).area)
 
 
 def _covered(rule: Accept, slips: list[Slip], design: Design) -> list[Slip]:

@@ -31,7 +31,7 @@ from fixui.tools.gate.checks import (
 from fixui.tools.gate.checks import type as type_
 from fixui.tools.gate.checks.pixels import PixelCheck
 from fixui.tools.gate.exceptions import Exceptions
-from fixui.tools.gate.framing import frame_for, ground_for
+from fixui.tools.gate.framing import export_on, frame_for, ground_for
 from fixui.tools.gate.layout.observed import Observed
 from fixui.tools.gate.pairing import Pairing
 from fixui.tools.gate.pixels.raster import Raster
@@ -87,6 +87,7 @@ class DesignReference:
         return digest(self.design, max(budget, MIN_BUDGET))
 
     async def measure(self, view: View) -> Verdict:
+        """Paddings come side by side here, since an edit may mend one side and not another."""
         tally = _Tally()
         observed = await self._observe(view, tally)
         self._check_values(observed, await used_fonts(view, observed.pairing.painted.capture), tally)
@@ -133,15 +134,7 @@ class DesignReference:
         ground = ground_for(self.design, self.frame, page)
         lent = self.frame.keep_page_background or ground == self.design.root.background
         pairing = Pairing(self._wanted, Painted(page, ground if lent else backdrop))
-        return Observed(pairing, self._export(ground))
-
-    def _export(self, ground: Color) -> Raster | None:
-        png, kept = self.design.snapshot.png, _last_export.get(self)
-        if png is None or (kept and kept.matte == ground):
-            return kept
-        _last_export.clear()
-        export = _last_export[self] = self._raster(png, self.design.image_box, ground)
-        return export
+        return Observed(pairing, export_on(self.design, ground))
 
     def _raster(self, png: bytes, box: Box, ground: Color) -> Raster:
         return Raster.decode(png, box, self.frame.scale, ground)
@@ -181,7 +174,9 @@ class DesignReference:
     def _verdict(
         self, tally: _Tally, scores: dict[str, float] | None = None, pictures: Pictures | None = None
     ) -> Verdict:
-        slips = causes.mark_knock_ons(tally.slips, self._wanted)
+        order = self._wanted.order
+        slips = causes.join_sides(sorted(tally.slips, key=lambda slip: order[slip.layer]))
+        slips = causes.join_paddings(causes.mark_knock_ons(slips, self._wanted))
         slips, accepted = causes.without_accepted(slips, self.exceptions, self._wanted)
         reason = fonts.cure(tally.unavailable) if tally.unavailable else None
         if reason:  # in another font, every box and every pixel is off
@@ -197,7 +192,7 @@ class DesignReference:
         ]
         return Verdict(
             "undetermined" if reason else "fail" if slips else "pass",
-            fold(slips),
+            fold(slips if pictures else [part for slip in slips for part in slip.parts or (slip,)]),
             tuple(dict.fromkeys(notes)),
             reason,
             scores or {},
@@ -207,7 +202,3 @@ class DesignReference:
             deviation=deviation(slips),
             pictures=pictures,
         )
-
-
-# A decoded export is large, and a batch has many references, so only the latest is kept.
-_last_export: dict[DesignReference, Raster] = {}

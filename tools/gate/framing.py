@@ -1,11 +1,14 @@
 """The surroundings in which a design's page is rendered."""
 
 import math
+from dataclasses import replace
+from functools import lru_cache
 
 from fixui.tools.browser.capture import Capture
 from fixui.tools.browser.mount import Frame
 from fixui.tools.color import WHITE, Color
 from fixui.tools.figma.model import Design
+from fixui.tools.gate.pixels.raster import Raster
 from fixui.tools.gate.tolerances import same_color
 
 # What transparency is shown as. It is far from white, black and the usual brand colours, so alpha counts.
@@ -14,23 +17,22 @@ _DESKTOP = (1280, 800)
 _PHONES = (320, 360, 375, 390, 393, 402, 412, 414, 428, 430, 440)
 _TABLETS = (744, 768, 800, 810, 820, 834)
 _WIDE = 1024
+_SHORTEST_SCREEN = 480
 _TALLEST_VIEWPORT = 1400  # a taller frame shows a page that scrolls
 
 
 def is_full_width(design: Design) -> bool:
     """Whether it is a screen, or a section that spans one."""
     root = design.root
-    return (
-        root.horizontal.intent != "hug"
-        and (root.box.width >= _WIDE or root.box.width in (*_PHONES, *_TABLETS))
-        and not any(root.radii[:1] if root.box.height < 480 else ())
-    )
+    is_card = any(root.radii) and root.box.height < _SHORTEST_SCREEN
+    has_screen_width = root.box.width >= _WIDE or root.box.width in (*_PHONES, *_TABLETS)
+    return root.horizontal.intent != "hug" and has_screen_width and not is_card
 
 
 def frame_for(design: Design, viewport: int | None) -> Frame:
     root, image = design.root.box, design.image_box
     full = is_full_width(design)
-    screen = full and root.height >= 480
+    screen = full and root.height >= _SHORTEST_SCREEN
     reach = (-image.x, -image.y, image.right - root.right, image.bottom - root.bottom)
     return Frame(
         viewport_width=viewport or (round(root.width) if full else max(_DESKTOP[0], math.ceil(root.width))),
@@ -59,6 +61,19 @@ def ground_for(design: Design, frame: Frame, page: Capture) -> Color:
         and not page.root.color("background-color").alpha
     )
     return fill if lent and fill else MATTE
+
+
+@lru_cache(maxsize=1)  # a decoded export is large, and a batch has many
+def export_on(design: Design, ground: Color) -> Raster | None:
+    png, root = design.snapshot.png, design.root
+    if png is None:
+        return None
+    export = Raster.decode(png, design.image_box, design.snapshot.scale, ground)
+    covers_corner = _is_opaque(design) and not root.radii[0] and design.image_box.x >= 0 and not root.turned
+    if export.opaque and ground == MATTE and not covers_corner:
+        # A picture made by hand may have its ground in it without saying so.
+        return replace(export, matte=Color(*(float(level) / 255 for level in export.pixels[0, 0])))
+    return export
 
 
 def _is_opaque(design: Design) -> bool:

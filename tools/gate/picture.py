@@ -7,15 +7,17 @@ from functools import reduce
 
 from PIL import Image, ImageChops, ImageDraw, ImageFont
 
-from fixui.tools.gate.verdict import Pictures, Verdict
+from fixui.tools.gate.tolerances import COLOR_LEVELS
+from fixui.tools.gate.verdict import Finding, Pictures, Verdict
 from fixui.tools.geometry import Box
 
 LONGEST_SIDE = 2000  # of the whole picture; models shrink or refuse larger ones
 _SMALLEST_PANEL = 320  # a small component is enlarged to about this
-_MARGIN, _HEADING = 16, 28
-_MOST_BOXES = 12  # findings, and places of each
+_NARROWEST_CELL = 200
+_MARGIN, _HEADING, _TYPE_SIZE, _BADGE, _LEGEND_ROW = 24, 44, 20, 26, 32
+_MOST_BOXES = 10  # findings, and places of each
 _CLOSE_UP = (280, 160)  # the least that one shows, in CSS pixels
-_VISIBLE_LEVELS = 12
+_DIFFERENCE = (234, 88, 12)
 _PAPER, _INK, _MARK = (244, 244, 245), (39, 39, 42), (225, 29, 72)
 _CHECKS = ((228, 228, 231), (205, 205, 210))  # what transparency shows as
 
@@ -85,57 +87,84 @@ def _surroundings(box: Box, whole: Box) -> Box:
 def _layout(area: Box, count: int, scale: float) -> tuple[bool, float]:
     """Whether the panels are stacked, and their zoom."""
     wanted = max(scale, _SMALLEST_PANEL // max(area.width, area.height, 1))
-    one, each = LONGEST_SIDE - 2 * _MARGIN - _HEADING, (LONGEST_SIDE - _MARGIN) / count - _MARGIN - _HEADING
+    across = LONGEST_SIDE - _MARGIN
+    down = across - _MOST_BOXES * _LEGEND_ROW - _MARGIN
     width, height = max(area.width, 1), max(area.height, 1)
-    beside, stacked = min(wanted, each / width, one / height), min(wanted, one / width, each / height)
+    beside = min(wanted, (across // count - _MARGIN) / width, (down - _MARGIN - _HEADING) / height)
+    stacked = min(wanted, (across - _MARGIN) / width, (down // count - _MARGIN - _HEADING) / height)
     return (True, stacked) if stacked > beside and width > 1.5 * height else (False, beside)
 
 
 def _sheet(sources: _Sources, area: Box, verdict: Verdict) -> bytes:
     stacked, zoom = _layout(area, 3 if sources.expected else 1, sources.scale)
-    panels = sources.panels(area, zoom)
+    panels, marks = sources.panels(area, zoom), list(_marks(verdict, area))
     width, height = panels["ACTUAL"].size
-    cell = max(width, 90) + _MARGIN, height + _MARGIN + _HEADING
+    cell = max(width, _NARROWEST_CELL) + _MARGIN, height + _MARGIN + _HEADING
     columns, rows = (1, len(panels)) if stacked else (len(panels), 1)
-    sheet = Image.new("RGB", (_MARGIN + columns * cell[0], _MARGIN + rows * cell[1]), _PAPER)
+    numbers = list(dict.fromkeys(number for number, _ in marks))
+    legend_top = _MARGIN + rows * cell[1]
+    legend_height = len(numbers) * _LEGEND_ROW + (_MARGIN if numbers else 0)
+    sheet = Image.new("RGB", (_MARGIN + columns * cell[0], legend_top + legend_height), _PAPER)
     draw = ImageDraw.Draw(sheet)
     for index, (name, panel) in enumerate(panels.items()):
         x, y = _MARGIN + index * cell[0] * (not stacked), _MARGIN + index * cell[1] * stacked
-        draw.text((x, y), name, _INK, ImageFont.load_default(16))
+        draw.text((x, y), name, _INK, ImageFont.load_default(_TYPE_SIZE))
         sheet.paste(panel, (x, y + _HEADING))
-        for number, box, first in _marks(verdict, area) if name != "EXPECTED" else ():
-            placed = Box((box.x - area.x) * zoom, (box.y - area.y) * zoom, box.width * zoom, box.height * zoom)
-            _draw_mark(draw, placed.moved(x, y + _HEADING), number if first else None)
+        if name != "EXPECTED":
+            scaled = [
+                (n, Box((b.x - area.x) * zoom, (b.y - area.y) * zoom, b.width * zoom, b.height * zoom))
+                for n, b in marks
+            ]
+            _draw_marks(draw, [(number, box.moved(x, y + _HEADING)) for number, box in scaled])
+    for row, number in enumerate(numbers):
+        _draw_legend_row(draw, legend_top + row * _LEGEND_ROW, sheet.width, number, verdict.findings[number - 1])
     png = io.BytesIO()
     sheet.save(png, "PNG", compress_level=3)
     return png.getvalue()
 
 
-def _marks(verdict: Verdict, area: Box) -> Iterator[tuple[int, Box, bool]]:
-    """Later findings first, so that the numbers of the causes lie on top."""
-    for number, finding in reversed(list(enumerate(verdict.findings[:_MOST_BOXES], 1))):
+def _marks(verdict: Verdict, area: Box) -> Iterator[tuple[int, Box]]:
+    for number, finding in enumerate(verdict.findings[:_MOST_BOXES], 1):
         boxes = [place.box for place in finding.places if place.box and place.box.grown(1).intersection(area).area]
-        for index, box in enumerate(boxes[:_MOST_BOXES]):
-            yield number, box.intersection(area), index == 0
+        yield from ((number, box.intersection(area)) for box in boxes[:_MOST_BOXES])
 
 
-def _draw_mark(draw: ImageDraw.ImageDraw, box: Box, number: int | None) -> None:
-    draw.rectangle((box.x - 2, box.y - 2, box.right + 1, box.bottom + 1), outline=_MARK, width=2)
-    if number:
-        # Findings on one element share its box, so their numbers stand side by side.
-        x, y = box.x - 2 + 19 * ((number - 1) % 4 if box.width > 76 else 0), box.y - 11
-        draw.rounded_rectangle((x, y, x + 17, y + 17), 4, _MARK)
-        draw.text((x + 9, y + 9), str(number), "white", ImageFont.load_default(12), anchor="mm")
+def _draw_marks(draw: ImageDraw.ImageDraw, marks: list[tuple[int, Box]]) -> None:
+    badges: dict[int, Box] = {}
+    for number, box in marks:
+        draw.rectangle((box.x - 2, box.y - 2, box.right + 1, box.bottom + 1), outline=_MARK, width=2)
+        badge = Box(box.x - _BADGE / 2, box.y - _BADGE / 2, _BADGE, _BADGE)
+        while any(badge.intersection(other).area for other in badges.values()):  # findings may share a box
+            badge = badge.moved(_BADGE + 2, 0)
+        badges.setdefault(number, badge)
+    for number, badge in badges.items():
+        _draw_badge(draw, badge.x, badge.y, number)
+
+
+def _draw_badge(draw: ImageDraw.ImageDraw, x: float, y: float, number: int) -> None:
+    draw.ellipse((x, y, x + _BADGE, y + _BADGE), _MARK)
+    middle = x + _BADGE / 2 + 0.5, y + _BADGE / 2
+    draw.text(middle, str(number), "white", ImageFont.load_default(_TYPE_SIZE - 3), anchor="mm", stroke_width=0.3)
+
+
+def _draw_legend_row(draw: ImageDraw.ImageDraw, y: int, width: int, number: int, finding: Finding) -> None:
+    font, left = ImageFont.load_default(_TYPE_SIZE), _MARGIN + _BADGE + 10
+    words = f"{finding.layer}: {finding.property} is {finding.actual}, wanted {finding.expected}"
+    if finding.check in ("pixels", "accessibility", "soundness"):
+        words = f"{finding.layer}: {finding.message}"
+    words = " ".join(words.split())[:300]
+    while len(words) > 4 and left + draw.textlength(words, font) > width - _MARGIN:
+        words = words[:-5] + "..."
+    _draw_badge(draw, _MARGIN, y, number)
+    draw.text((left, y + _BADGE / 2), words, _INK, font, anchor="lm")
 
 
 def _difference(expected: Image.Image, actual: Image.Image) -> Image.Image:
-    """The design, faded, with what differs laid over it."""
+    """The design, faded, with what differs laid over it: the stronger the difference, the stronger the colour."""
     apart = reduce(ImageChops.lighter, ImageChops.difference(expected, actual).split())
-    strength = apart.point(
-        lambda level: 0 if level <= 2 else min(255, 60 + 12 * level) if level <= _VISIBLE_LEVELS else 255
-    )
-    faded = Image.blend(expected.convert("L").convert("RGB"), Image.new("RGB", expected.size, "white"), 0.75)
-    return Image.composite(Image.new("RGB", expected.size, (249, 115, 22)), faded, strength)
+    strength = apart.point(lambda level: 0 if level <= COLOR_LEVELS else min(255, round(26 * level**0.5)))
+    faded = Image.blend(expected.convert("L").convert("RGB"), Image.new("RGB", expected.size, "white"), 0.8)
+    return Image.composite(Image.new("RGB", expected.size, _DIFFERENCE), faded, strength)
 
 
 def _chequered(size: tuple[int, int], square: int = 8) -> Image.Image:

@@ -17,7 +17,9 @@ _ORDER = ("soundness", "structure", "text", "type", "spacing", "geometry", "pain
 class Proof:
     """Where the pixels must differ too, because other CSS than we can read might give the right result."""
 
-    kind: Literal["design", "page", "text", "text-color", "page-text"]  # an area of the design or the page, or text
+    kind: Literal[
+        "design", "area", "page", "text", "text-color", "page-text"
+    ]  # an area of the design or the page, or text
     box: Box
     share: float = 0.0  # how much of the area
 
@@ -36,6 +38,7 @@ class Slip:
     box: Box | None = None  # where it shows on the page; by default, the element's box
     proof: Proof | None = None
     knock_on: bool = False  # probably follows from another slip, and is reported only if there is none
+    parts: tuple["Slip", ...] = ()  # the longhands' slips, where this one is of a shorthand
 
     def identity(self) -> tuple[str, str, str]:
         return self.layer.id, self.property, self.actual
@@ -66,7 +69,8 @@ def _finding(group: list[Slip]) -> Finding:
         first.actual,
         first.message,
         places=tuple(dict.fromkeys(map(_place, group))),
-        token=_token(first),
+        token=_token(first.parts[0] if first.parts else first),
+        sides=tuple(part.property for part in first.parts),
     )
 
 

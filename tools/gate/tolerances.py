@@ -1,6 +1,7 @@
 """Every allowance that the gate makes, with its reason. Lengths are CSS pixels, and levels run from 0 to 255."""
 
 from fixui.tools.color import Color
+from fixui.tools.geometry import Box
 
 # Boxes
 
@@ -52,7 +53,7 @@ PROOF_LEVELS = COLOR_LEVELS  # where a value already differs, pixels need only b
 PROOF_SHARE = 0.02  # of the area that the value paints
 SMALLEST_FAULT = 2.0  # square pixels within one window; less is a stray corner pixel
 WINDOW = 8
-DRAWING_LEVELS = 12  # paths are flattened and filled by different rasterisers
+DRAWING_LEVELS = 12  # an icon is nearly all edge, and paths are filled by different rasterisers
 DRAWING_SEARCH = 1.0  # a picture is snapped to whole pixels, and then its content again
 IMAGE_LEVELS = 24  # resampling and colour management
 BLUR_LEVELS = 24  # Figma's blur is not quite a Gaussian
@@ -82,3 +83,7 @@ def same_color(first: Color, second: Color) -> bool:
 
 def fair_text_drift(width: float) -> float:
     return max(TEXT_WIDTH, TEXT_WIDTH_SHARE * width)
+
+
+def is_icon(box: Box) -> bool:
+    return max(box.width, box.height) <= ICON_SIZE

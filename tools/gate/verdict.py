@@ -35,6 +35,9 @@ class Finding:
     case: str | None = None
     places: tuple[Place, ...] = ()  # the same slip in twenty list items is one finding with twenty places
     token: str | None = None  # the Figma variable or style that the wanted value is bound to
+    sides: tuple[str, ...] = ()  # the longhands, where `property` is a shorthand for the same slip in each of them
+    variable: str | None = None  # the project's token that supplies the actual value, such as --brand or $gap
+    variable_source: str | None = None  # file:line of its definition
 
 
 @dataclass(frozen=True)

@@ -16,7 +16,8 @@ async function loadSource(url) {
   const local = url.startsWith("data:") || url.startsWith("blob:") || url.startsWith(location.origin);
   const named = /^data:image\/svg|\.svg($|[?#])/i.test(url);
   const markup = loaded && named && local ? await fetch(url).then((reply) => reply.text(), () => "") : "";
-  return { image, loaded, local, raster: !named || /<(image|feImage|img)\b[^>]*(png|jpe?g|webp|gif|avif)/i.test(markup) };
+  const sizeless = Boolean(markup) && !/<svg\b[^>]*\s(width|height)=["'][\d.]+(px)?["']/.test(markup);
+  return { image, loaded, local, sizeless, raster: !named || /<(image|feImage|img)\b[^>]*(png|jpe?g|webp|gif|avif)/i.test(markup) };
 }
 
 function remembered(cache, key, make) {
@@ -95,7 +96,7 @@ function turned([x, y, width, height], { a, b, c, d }) {
 async function placedArt({ role, value, url, area, sizing, position, repeats }, matrix) {
   const source = url ? await remembered(sources, url, () => loadSource(url)) : null;
   const natural = source && [source.image.naturalWidth, source.image.naturalHeight];
-  const size = drawnSize(sizing, area.slice(2), natural);
+  const size = drawnSize(source?.sizeless && /^auto( auto)?$/.test(sizing) ? "contain" : sizing, area.slice(2), natural);
   const corner = pairOf(position).map((offset, axis) => area[axis] + resolve(offset, area[axis + 2] - size[axis]));
   const tiled = repeats && (size[0] < area[2] - 0.5 || size[1] < area[3] - 0.5);
   const art = { role, value: url ? url.slice(0, 200) : value, box: turned(tiled ? area : [...corner, ...size], matrix) };

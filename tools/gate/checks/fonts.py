@@ -55,7 +55,8 @@ def _check(
     asked = [name.strip().strip("\"'") for name in element.style["font-family"].split(",")]
     family = _plain(wanted.family)
     named = next((name for name in asked if _plain(name) == family), None)
-    declared = [face for face in faces if face.family.lower() == (named or asked[0]).lower() and face.status != "error"]
+    own = [face for face in faces if face.family.lower() == (named or asked[0]).lower()]
+    declared = [face for face in own if face.status != "error"]
     drawn = next((font for font in used if _plain(font.family) == family), None)
     alias = (
         used[0] if used and used[0].downloaded and named == asked[0] and _is_mangled(used[0].family, family) else None
@@ -68,7 +69,7 @@ def _check(
         expected = wanted.family if re.fullmatch(r"[A-Za-z]+", wanted.family) else f'"{wanted.family}"'
         message = f"The page asks for {element.style['font-family']}."
         yield Slip("type", layer, element, "font-family", expected, actual, 10, message)
-    elif not declared:
+    elif not declared or any(face.status == "error" for face in own):
         yield Unavailable(wanted.family, wanted.weight)
     elif used and used[0].downloaded and len(asked) == 1:
         message = f"The file that the page loads as {named} holds another font."

@@ -52,7 +52,7 @@ def _fill(wanted: Surface[Layer], painted: Surface[Element]) -> Iterator[Slip]:
     proof = Proof("design", wanted.box, tolerances.PROOF_SHARE)
     exact = all(paint.flag.exact for paint in wanted.owner_of("gradients").fills)
     if exact and (apart := gradient_distance(wanted.gradients, painted.gradients)):
-        expected, actual = (", ".join(each.gradients) or "none" for each in (wanted, painted))
+        expected, actual = (css.respelled(", ".join(each.gradients)) or "none" for each in (wanted, painted))
         owners = wanted.owner_of("gradients"), painted.owner_of("gradients")
         yield Slip("paint", *owners, "background-image", expected, actual, apart, proof=proof)
     covered = wanted.pictured and painted.pictured and not wanted.color.alpha
@@ -97,7 +97,8 @@ def _radii(wanted: Surface[Layer], painted: Surface[Element]) -> Iterator[Slip]:
     if not errors:
         return
     layer = max(wanted.members, key=lambda member: (member.ellipse, max(member.radii)))
-    stated = layer.radii if any(layer.radii) else wanted.radii
+    pill = all(_is_round(radius, wanted.box) for radius in wanted.radii)
+    stated = layer.radii if any(layer.radii) else Corners(*[9999] * 4) if pill else wanted.radii
     expected = "50%" if layer.ellipse else Corners(*(radius + grown if radius else 0 for radius in stated)).css
     unsure = "radii" in layer.silent or not contains(wanted.visible, wanted.box)
     proof = Proof("design", wanted.box.grown(1)) if unsure else None

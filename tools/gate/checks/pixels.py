@@ -71,9 +71,10 @@ class PixelCheck:
         proof = slip.proof
         if proof is None:
             return True
-        if proof.kind == "design":
+        if proof.kind in ("design", "area"):
             off = self._excess[self.expected.window(proof.box)] > tolerances.PROOF_LEVELS
-            return np.count_nonzero(off) >= max(self._smallest, proof.share * off.size) or slip.layer in self._faulty
+            anywhere = proof.kind == "design" and slip.layer in self._faulty
+            return np.count_nonzero(off) >= max(self._smallest, proof.share * off.size) or anywhere
         if proof.kind in ("page", "page-text"):
             return self._differs_on_page(proof.box, is_text=proof.kind == "page-text")
         text = self.observed.texts[slip.layer if slip.layer in self.observed.texts else self._text_at(proof.box)]

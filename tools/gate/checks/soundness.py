@@ -41,7 +41,7 @@ def check(observed: Observed) -> Iterator[Slip]:
             for each in shape.owner.walk()
             if each.in_flow and each.kind == "box" and each.paints and each is not shape.owner
         ]
-        if shape.group and len(boxes) > 1 and not _is_icon(shape.box):
+        if shape.group and len(boxes) > 1 and not tolerances.is_icon(shape.box):
             message = "One picture stands in for boxes that auto layout arranges."
             yield Slip(
                 "soundness", shape.owner, partner.owner, "picture", "real elements", "one picture", _SIZE, message
@@ -62,7 +62,11 @@ def _objection(pairing: Pairing, element: Element, art: Art, box: Box) -> str | 
         return None
     own_sizes = [pixel_size(data) for data in (*snapshot.images.values(), *snapshot.svg.values()) if data[:1] != b"<"]
     if art.natural and snapshot.png and art.natural == pixel_size(snapshot.png) and art.natural not in own_sizes:
-        return None if _is_icon(pairing.design.root.box) and pairing.design.root.is_drawing else "the design's export"
+        return (
+            None
+            if tolerances.is_icon(pairing.design.root.box) and pairing.design.root.is_drawing
+            else "the design's export"
+        )
     partners = [shape for shape, partner in pairing.shapes.items() if element in partner.surface.members]
     pictured = [each for each in wanted.surfaces.values() if each.pictured or _has_picture_text(each.owner)]
     if any(shape.surface.pictured for shape in partners) or _mostly_within(box, [each.box for each in pictured]):
@@ -72,7 +76,9 @@ def _objection(pairing: Pairing, element: Element, art: Art, box: Box) -> str | 
     drawings = [shape.box.grown(2) for shape in wanted.shapes if shape.kind == "drawing" and not shape.group]
     stands_for_drawing = any(shape.kind == "drawing" for shape in partners) or _mostly_within(box, drawings)
     # A drawing may be saved as a bitmap. One cut from the export has its ground baked in.
-    if art.role == "mask" or (stands_for_drawing and (_is_icon(box) or not art.opaque or art.natural in own_sizes)):
+    if art.role == "mask" or (
+        stands_for_drawing and (tolerances.is_icon(box) or not art.opaque or art.natural in own_sizes)
+    ):
         return None
     return "a bitmap"
 
@@ -83,10 +89,6 @@ def _has_picture_text(layer: Layer) -> bool:
 
 def _mostly_within(box: Box, areas: list[Box]) -> bool:
     return sum(area.grown(4).intersection(box).area for area in areas) >= 0.8 * box.area
-
-
-def _is_icon(box: Box) -> bool:
-    return max(box.width, box.height) <= tolerances.ICON_SIZE
 
 
 def _misfit(first: Box, second: Box) -> float:

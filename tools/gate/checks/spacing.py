@@ -52,6 +52,9 @@ def _line_height(text: SetText) -> Slip | None:
     height = element.length("line-height") or piece.box.height
     if len(text.lines) > 1 and abs(text.pitch_error) <= tolerances.LINE_HEIGHT:
         return None  # another element on the line sets the pitch
+    controls = (each for each in element.lineage() if each.tag in ("input", "select", "button"))
+    if len(text.lines) == 1 and any(control.set_sizes[1] for control in controls):
+        return None  # a set height leaves it nothing to move
     size = element.length("font-size")
     follows_size = (
         abs(size - wanted.size) > tolerances.FONT_SIZE and abs(height * wanted.size / size - wanted.line_height) < 1

@@ -1,7 +1,6 @@
 """Strokes, whether a border, an outline or a sharp shadow draws them."""
 
 import math
-from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -15,6 +14,7 @@ from fixui.tools.gate.layout.observed import layer_box
 from fixui.tools.gate.scene.shapes import Band, Shape, Surface, strip
 from fixui.tools.gate.slips import Proof, Slip
 from fixui.tools.gate.tolerances import same_color
+from fixui.tools.geometry import Box
 
 
 class _Difference(NamedTuple):
@@ -25,26 +25,33 @@ class _Difference(NamedTuple):
 
 
 def compare(wanted: Surface[Layer], painted: Surface[Element]) -> Iterator[Slip]:
-    sides: dict[_Difference, list[int]] = defaultdict(list)
-    for side in range(4):
-        for difference in _side(wanted, painted, side):
-            sides[difference].append(side)
+    """Side by side. `causes.join_sides` makes one of four that are alike."""
     owners = wanted.owner_of("bands"), painted.owner_of("bands")
-    for (part, expected, actual, size), found in sides.items():
-        for side in found[:1] if len(found) == 4 or part == "align" else found:
-            name = "stroke-align" if part == "align" else f"border{'' if len(found) == 4 else '-' + SIDES[side]}{part}"
+    for side in range(4):
+        for part, expected, actual, size in _side(wanted, painted, side):
+            name = "stroke-align" if part == "align" else f"border-{SIDES[side]}{part}"
             unsure = not part or (part == "-width" and "stroke-width" in owners[0].silent)
-            proof = _proof(wanted, painted, found if len(found) == 4 else [side]) if unsure else None
-            yield Slip("paint", *owners, name, expected, actual, size, proof=proof)
+            yield Slip(
+                "paint",
+                *owners,
+                name,
+                expected,
+                actual,
+                size / 4,
+                proof=_proof(wanted, painted, side) if unsure else None,
+            )
 
 
-def _proof(wanted: Surface[Layer], painted: Surface[Element], sides: list[int]) -> Proof:
+def _proof(wanted: Surface[Layer], painted: Surface[Element], side: int) -> Proof:
     """A neighbour, or a thin element, may draw the same line."""
-    if len(sides) > 1:
-        return Proof("design", wanted.box.grown(1 + max(each.outset(0) for each in (wanted, painted))))
-    bands = [*wanted.bands[sides[0]], *painted.bands[sides[0]]]
+    bands = [*wanted.bands[side], *painted.bands[side]]
     whole = Band(min(band.inner for band in bands) - 1, max(band.outer for band in bands) + 1, None)
-    return Proof("design", strip(wanted.box, sides[0], whole), tolerances.PROOF_SHARE)
+    area = strip(wanted.box, side, whole)
+    # The ends belong to the neighbouring sides as well.
+    dx, dy = (0, min(whole.width, area.height / 4)) if side % 2 else (min(whole.width, area.width / 4), 0)
+    return Proof(
+        "area", Box(area.x + dx, area.y + dy, area.width - 2 * dx, area.height - 2 * dy), tolerances.PROOF_SHARE
+    )
 
 
 def _side(wanted: Surface[Layer], painted: Surface[Element], side: int) -> Iterator[_Difference]:

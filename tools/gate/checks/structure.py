@@ -49,7 +49,7 @@ class _Structure:
             if picture := next(over, None):
                 message = "A picture stands where the design has text. Write it as real text."
                 yield Slip(
-                    "soundness", layer, picture.owner, "text", expected, "a picture", UNPAIRED_SIZE, message, box=box
+                    "soundness", layer, picture.owner, "text", "real text", "a picture", UNPAIRED_SIZE, message, box=box
                 )
             else:
                 yield self._missing(layer, f"the text {expected}", box)

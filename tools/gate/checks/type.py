@@ -10,6 +10,7 @@ from fixui.tools.gate import tolerances
 from fixui.tools.gate.checks.paint import gradient_distance, same_paint
 from fixui.tools.gate.layout.lines import SetText
 from fixui.tools.gate.layout.observed import Observed
+from fixui.tools.gate.scene import css
 from fixui.tools.gate.scene.painted import text_color
 from fixui.tools.gate.slips import Proof, Slip
 from fixui.tools.gate.verdict import Note
@@ -110,6 +111,6 @@ def _gradient(text: SetText, element: Element, wanted: TextStyle) -> Iterator[Sl
     ours = tuple(paint.css for paint in reversed(wanted.fills) if isinstance(paint, Gradient))
     theirs = tuple(art.value for art in element.art if art.kind == "gradient")
     if ours and (apart := gradient_distance(ours, theirs)):
-        expected, actual = ", ".join(ours), ", ".join(theirs) or "none"
+        expected, actual = ", ".join(ours), css.respelled(", ".join(theirs)) or "none"
         proof = Proof("text-color", text.layer.box) if theirs else None
         yield Slip("paint", text.layer, element, "background-image", expected, actual, apart, box=text.ink, proof=proof)

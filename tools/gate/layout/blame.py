@@ -35,10 +35,11 @@ class Blame:
             return
         padded = [each for each in paddings if self.axis.padding(each.layer, each.end)]
         if padded and not wanted:
-            return self._padding(padded[0], self.pairing.host(padded[0].layer), error)
+            self._padding(padded[0], self.pairing.host(padded[0].layer), error)
+            return
         host, between = self.pairing.host(container), (before.element, after.element)
         box = self._between(before.box, after.box)
-        return self._length("spacing", container, host, self.axis.gap_name, wanted, error, between, box)
+        self._length("spacing", container, host, self.axis.gap_name, wanted, error, between, box)
 
     def padding(self, container: Layer, own: Mark, inner: Mark, end: int, error: float) -> None:
         if self._by_padding(_paddings(inner, end), error):
@@ -58,7 +59,10 @@ class Blame:
         if self._by_padding(_paddings(mark, 0), error):
             return
         wanted = self.axis.start(child.box) - self.axis.start(container.box)
-        element = self.pairing.host(child)
+        element, host, side = self.pairing.host(child), self.pairing.host(container), self.axis.sides[0]
+        if not container.layout and host.inset(side) and abs(host.inset(side) - wanted - error) <= LENGTH:
+            self._length("spacing", container, host, f"padding-{side}", wanted, error, (mark.element,))
+            return
         self._length("geometry", child, element, self.axis.sides[0], wanted, error, box=mark.box)
 
     def alignment(self, layer: Layer, name: str, share: float, free: float, error: float) -> bool:

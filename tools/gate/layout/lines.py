@@ -186,6 +186,8 @@ def _line_height(element: Element) -> float | None:
 
 def _fair_line_height(piece: Piece, wanted: TextStyle) -> bool:
     height = _line_height(piece.element)
+    if not wanted.line_height_known:
+        return True
     if height is None:
         same = abs(piece.box.height - wanted.line_pitch) <= tolerances.LINE_HEIGHT
         return same or wanted.line_height_unit == "auto"

@@ -19,6 +19,7 @@ from fixui.tools.gate.scene.shapes import Shape, Surface
 from fixui.tools.geometry import Box
 
 _SIDES = ((3, 1), (0, 2))  # for each axis, the sides at its start and end
+_INK_MARGIN = 3  # for a stroke that is wider than the JSON says
 
 
 class Observed:
@@ -52,6 +53,21 @@ class Observed:
     def shows_ink(self, layer: Layer) -> bool:
         """Not so for a text in the colour of its ground, or one that something plain covers."""
         return self.export is None or contrast(self.export.crop(layer.box.grown(-1))) > tolerances.FLAT_LEVELS
+
+    def ink_of(self, shape: Shape[Layer]) -> Box:
+        """A drawing's ink as the export has it, where it stands free on plain ground; else as the JSON suggests."""
+        if self.export is None:
+            return shape.box
+        around = shape.box.grown(_INK_MARGIN)
+        pixels = self.export.crop(around)
+        inked = difference(pixels, pixels[0, 0]) > tolerances.DRAWING_LEVELS
+        rows, columns = np.flatnonzero(inked.any(axis=1)), np.flatnonzero(inked.any(axis=0))
+        if not rows.size or inked[[0, -1]].any() or inked[:, [0, -1]].any():
+            return shape.box
+        left, top, right, bottom = (
+            float(at) / self.export.scale for at in (columns[0], rows[0], columns[-1] + 1, rows[-1] + 1)
+        )
+        return Box.from_edges(left, top, right, bottom).moved(around.x, around.y)
 
     def _observe(self, shape: Shape[Layer], partner: Shape[Element]) -> None:
         if "drawing" in (shape.kind, partner.kind) and not _is_rule(shape, partner):

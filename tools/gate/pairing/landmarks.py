@@ -29,6 +29,11 @@ class Landmarks:
         near = [self._found[index] for index in self._indices[max(0, at - _NEIGHBOURS) : at + _NEIGHBOURS]]
         return min(near, key=lambda found: distance(found[0], layer.box))[1] if near else (0.0, 0.0)
 
+    def shift_before(self, layer: Layer) -> Shift:
+        """Going only by what comes earlier, which a missing or extra sibling has not moved."""
+        at = bisect(self._indices, self._order.get(layer, 0))
+        return self._found[self._indices[at - 1]][1] if at else (0.0, 0.0)
+
     def shift_on_page(self, box: Box) -> Shift:
         """That of the landmark nearest to a box of the page."""
         near = min(self._found.values(), key=lambda found: distance(found[0].moved(*found[1]), box), default=None)

@@ -1,7 +1,7 @@
 """Pairing plates, lines and drawings: by tag, by what they hold, by size and paint, and by place."""
 
-from collections import defaultdict
-from collections.abc import Sequence
+from collections import Counter, defaultdict
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -14,12 +14,14 @@ from fixui.tools.gate.axes import X, Y
 from fixui.tools.gate.pairing.assignment import assign
 from fixui.tools.gate.pairing.landmarks import Landmarks, Shift
 from fixui.tools.gate.scene.shapes import Shape
+from fixui.tools.gate.tolerances import same_color
 from fixui.tools.geometry import Box
 
 ShapePairs = dict[Shape[Layer], Shape[Element]]
 Contents = dict[Any, tuple[int, int]]  # for a layer or an element: the first and last of the paired texts in it
 
 _MOST_UNLIKE = 2.0
+_FEW = 40  # among more shapes than this, none stands out
 _THIN = 4.0  # a plate or drawing up to this thick may as well be a line
 _KINDS = {"plate": 0, "drawing": 1, "line": 2}
 _KIND_COSTS = np.array([[0, 0.5, 1.5], [0.5, 0, 1.5], [1.5, 1.5, 0]])
@@ -40,6 +42,7 @@ class ShapeMatcher:
         wanted, found = self._unpaired()
         if wanted and found:
             self._settle([(wanted[row], found[at]) for row, at in assign(self._costs(wanted, found), _MOST_UNLIKE)])
+        self._settle(self._same_paint())
         # What a picture of a whole group shows is not looked for a second time.
         drawn = {below for shape in self.pairs if shape.group for below in shape.owner.walk()}
         kept = [each for each in self.wanted if each in self.pairs and (each.group or each.owner not in drawn)]
@@ -62,12 +65,30 @@ class ShapeMatcher:
 
     def _singular(self) -> list[tuple[Shape[Layer], Shape[Element]]]:
         """Empty plates whose size and colour occur once on each side are landmarks, as unique words are."""
-        groups: dict[object, tuple[list[Any], list[Any]]] = defaultdict(lambda: ([], []))
+        groups: dict[tuple[float, float], tuple[list[Any], list[Any]]] = defaultdict(lambda: ([], []))
         for side, shapes in enumerate(self._unpaired()):
             for shape in shapes:
-                if shape.kind == "plate" and shape.color and shape.owner not in self.contents:
-                    groups[round(shape.box.width, 1), round(shape.box.height, 1), shape.color.css][side].append(shape)
-        return [(wanted[0], found[0]) for wanted, found in groups.values() if len(wanted) == len(found) == 1]
+                if shape.kind == "plate" and shape.owner not in self.contents:
+                    groups[round(shape.box.width, 1), round(shape.box.height, 1)][side].append(shape)
+        few = (group for group in groups.values() if len(group[0]) <= _FEW)
+        return [pair for wanted, found in few for pair in _only_matches(wanted, found, _same_color)]
+
+    def _same_paint(self) -> list[tuple[Shape[Layer], Shape[Element]]]:
+        """What is left over in the same colour is the same plate at a far other size, if it holds the same or is there."""
+
+        def fits(wanted: Shape[Layer], found: Shape[Element]) -> bool:
+            box = wanted.box.moved(*self.landmarks.shift_near(wanted.owner))
+            holds = self.contents.get(wanted.owner)
+            there = box.intersection(found.box).area > 0.8 * min(box.area, found.box.area)
+            one_side = any(abs(axis.size(box) - axis.size(found.box)) <= 2 for axis in (X, Y))
+            return (
+                _same_color(wanted, found)
+                and holds == self.contents.get(found.owner)
+                and bool(holds or (there and one_side))
+            )
+
+        wanted, found = ([each for each in side if each.kind == "plate"] for side in self._unpaired())
+        return _only_matches(wanted, found, fits) if len(wanted) <= _FEW else []
 
     def _in_place(self) -> list[tuple[Shape[Layer], Shape[Element]]]:
         """Nearly all of a correct page is just where it is looked for, which keeps the assignment small."""
@@ -104,6 +125,19 @@ class ShapeMatcher:
         )
         both = (ours[:, None, 0] >= 0) & (theirs[:, 0] >= 0)
         return np.asarray(both * np.where((ours[:, None] == theirs).all(axis=2), -1.0, 0.5))
+
+
+def _only_matches(
+    wanted: list[Any], found: list[Any], fits: Callable[[Any, Any], bool]
+) -> list[tuple[Shape[Layer], Shape[Element]]]:
+    """The pairs that fit, and of which neither fits anything else."""
+    pairs = [(one, other) for one in wanted for other in found if fits(one, other)]
+    uses = Counter(shape for pair in pairs for shape in pair)
+    return [(one, other) for one, other in pairs if uses[one] == uses[other] == 1]
+
+
+def _same_color(wanted: Shape[Layer], found: Shape[Element]) -> bool:
+    return bool(wanted.color and found.color and same_color(wanted.color, found.color))
 
 
 def centre_shift(wanted: Box, found: Box) -> Shift:

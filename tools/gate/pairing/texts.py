@@ -1,6 +1,7 @@
 """Pairing text layers with passages: by tag, by wording, and then by place and likeness."""
 
 from collections import defaultdict
+from collections.abc import Callable
 
 import numpy as np
 from numpy.typing import NDArray
@@ -39,11 +40,16 @@ def pair_texts(layers: list[Layer], passages: list[Passage], landmarks: Landmark
     settle([(wanted[0], found[0]) for wanted, found in groups if len(wanted) == len(found) == 1])
     for wanted, found in sorted(_by_wording(*unpaired()), key=lambda group: abs(len(group[0]) - len(group[1]))):
         # Squared distances keep repeated siblings in their order, however far they have all moved.
-        costs = _distances(wanted, found, landmarks) ** 2 + _style_costs(wanted, found)
+        shift = landmarks.shift_near if len(wanted) == len(found) else landmarks.shift_before
+        costs = _distances(wanted, found, shift) ** 2 + _style_costs(wanted, found)
         settle([(wanted[row], found[column]) for row, column in assign(costs, float(costs.max()) + 1)])
     wanted, found = unpaired()
     if wanted and found:
-        costs = _distances(wanted, found, landmarks) ** 1.5 + _style_costs(wanted, found) + _unlikeness(wanted, found)
+        costs = (
+            _distances(wanted, found, landmarks.shift_near) ** 1.5
+            + _style_costs(wanted, found)
+            + _unlikeness(wanted, found)
+        )
         settle([(wanted[row], found[column]) for row, column in assign(costs, _MOST_UNLIKE)])
     return {layer: pairs[layer] for layer in layers if layer in pairs}
 
@@ -73,10 +79,10 @@ def _by_wording(layers: list[Layer], passages: list[Passage]) -> list[tuple[list
     return [group for group in groups.values() if group[0] and group[1]]
 
 
-def _distances(layers: list[Layer], passages: list[Passage], landmarks: Landmarks) -> NDArray[np.float64]:
+def _distances(layers: list[Layer], passages: list[Passage], shift: Callable[[Layer], Shift]) -> NDArray[np.float64]:
     anchors = np.array([_anchor(layer) for layer in layers])
     places = np.array([(each.box.x, each.box.y, each.box.width, each.box.height) for each in layers])
-    shifts = np.array([landmarks.shift_near(layer) for layer in layers])
+    shifts = np.array([shift(layer) for layer in layers])
     expected = places[:, :2] + anchors * places[:, 2:] + shifts
     boxes = np.array([(each.box.x, each.box.y, each.box.width, each.box.height) for each in passages])
     across, down = (

@@ -54,8 +54,9 @@ class Alignment:
         found = _snapped(self.observed.root_box)
         patches = [Patch(root, pairing.painted.capture.root, root.box.grown(bleed), found.grown(bleed))]
         self._shifts[root] = found.x, found.y
-        order = {layer: index for index, layer in enumerate(pairing.design.layers.values())}
-        for shape in sorted([*pairing.shapes, *pairing.missing_shapes], key=lambda shape: order[shape.owner]):
+        for shape in sorted(
+            [*pairing.shapes, *pairing.missing_shapes], key=lambda shape: pairing.wanted.order[shape.owner]
+        ):
             patches.append(self._patch(shape, pairing.shapes.get(shape)))
         return patches
 

@@ -13,7 +13,8 @@ ANYTHING = 255
 
 
 def allowances(wanted: Wanted, patches: list[Patch]) -> Iterator[tuple[Box, int]]:
-    yield from ((patch.wanted, tolerances.DRAWING_LEVELS) for patch in patches if patch.drawing)
+    icons = (patch for patch in patches if patch.drawing and tolerances.is_icon(patch.wanted))
+    yield from ((patch.wanted, tolerances.DRAWING_LEVELS) for patch in icons)
     for layer, surface in wanted.surfaces.items():
         if surface.pictured:
             yield surface.visible.grown(0.5), tolerances.IMAGE_LEVELS

@@ -24,11 +24,17 @@ class Raster:
     y: float
     scale: float
     matte: Color  # what it was laid on, and what lies beyond it
+    opaque: bool = False  # it had no transparency for the matte to show through
 
     @classmethod
     def decode(cls, png: bytes, box: Box, scale: float, matte: Color) -> Raster:
         with Image.open(io.BytesIO(png)) as image:
-            return cls(np.asarray(flattened(image, matte)), box.x, box.y, scale, matte)
+            layer = _with_alpha(image)
+            if layer.mode == "RGB" or layer.getchannel("A").getextrema()[0] == 255:
+                return cls(np.asarray(layer.convert("RGB")), box.x, box.y, scale, matte, opaque=True)
+            canvas = Image.new("RGB", image.size, matte.channels)
+            canvas.paste(layer, mask=layer)
+        return cls(np.asarray(canvas), box.x, box.y, scale, matte)
 
     @property
     def box(self) -> Box:
@@ -57,15 +63,12 @@ class Raster:
         return whole
 
 
-def flattened(image: Image.Image, matte: Color) -> Image.Image:
+def _with_alpha(image: Image.Image) -> Image.Image:
+    """As RGBA, or as RGB where it can have no transparency."""
     if image.mode.startswith("I"):  # 16-bit grey, which a plain conversion would clip
         image = Image.fromarray((np.asarray(image) >> 8).astype(np.uint8))
-    if image.mode == "RGB" and not image.has_transparency_data:
-        return image
-    layer = image if image.mode == "RGBA" else image.convert("RGBA")
-    canvas = Image.new("RGB", image.size, matte.channels)
-    canvas.paste(layer, mask=layer)
-    return canvas
+    mode = "RGBA" if image.has_transparency_data else "RGB"
+    return image if image.mode == mode else image.convert(mode)
 
 
 def strongest(pixels: Pixels) -> Pixels:

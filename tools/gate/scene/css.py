@@ -39,3 +39,8 @@ def length(value: str, whole: float) -> float:
     """A length, a percentage of `whole`, or a calc() of the two."""
     terms = re.findall(rf"({NUMBER.pattern})(px|%)", value.replace("- ", "-"))
     return sum(float(amount) * (whole / 100 if unit == "%" else 1) for amount, unit in terms)
+
+
+def respelled(value: str) -> str:
+    """With its colours written as the design's are, so that two values can be read side by side."""
+    return COLOR.sub(lambda written: color.css if (color := Color.parse(written[0])) else written[0], value)

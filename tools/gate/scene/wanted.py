@@ -1,7 +1,7 @@
 """What a design shows."""
 
 from dataclasses import dataclass, field
-from functools import reduce
+from functools import cached_property, reduce
 
 from fixui.tools.color import TRANSPARENT, Color
 from fixui.tools.figma.model import Corners, Design, Gradient, Layer, Picture, Solid
@@ -60,6 +60,11 @@ class Wanted:
     @property
     def root(self) -> Surface[Layer]:
         return self.surfaces[self.design.root]
+
+    @cached_property
+    def order(self) -> dict[Layer, int]:
+        """Of painting."""
+        return {layer: index for index, layer in enumerate(self.surfaces)}
 
     def ancestors(self, layer: Layer) -> list[Layer]:
         """From its parent up to the root."""
