@@ -48,7 +48,7 @@ class Child:
         programs = [str(path) for folder in (cwd, *cwd.parents) if (path := folder / "node_modules/.bin").is_dir()]
         search_path = {"PATH": os.pathsep.join([*programs, os.environ.get("PATH", os.defpath)])}
         process = await asyncio.create_subprocess_exec(
-            *(sys.executable, "-I", SUPERVISOR, "open" if stdin is None else str(len(stdin)), *words),
+            *(sys.executable, "-I", str(SUPERVISOR), "open" if stdin is None else str(len(stdin)), *words),
             cwd=cwd,
             env=child_environment() | SETTINGS | search_path | dict(env or {}),
             stdin=asyncio.subprocess.PIPE,

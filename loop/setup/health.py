@@ -39,19 +39,11 @@ async def examine(stage: Stage, folder: Path) -> list[Check]:
         settings = []
     except FixuiError as error:
         config, project, settings = Config(), folder, [Check("Settings", "problem", str(error))]
-    asked = {"Browser": _browser(stage), "Git": _git(project), "Node": _node(project)}
-    asked |= {"Figma": _figma(config), "Claude": _claude(config)}
-    browser, git, node, figma, claude = await asyncio.gather(*map(_or_problem, asked, asked.values()))
-    can_render = "problem" not in (browser.state, node.state)
-    return [
-        *settings,
-        browser,
-        git,
-        node,
-        *(await _rendering(stage, project, config) if can_render else []),
-        figma,
-        claude,
-    ]
+    checks = [await _or_problem("Browser", _browser(stage)), await _or_problem("Node", _node(project))]
+    if all(check.state != "problem" for check in checks):
+        checks += await _rendering(stage, project, config)
+    services = [await _or_problem("Figma", _figma(config)), await _claude(config)]
+    return [*settings, await _git(project), *checks, *services]
 
 
 async def _or_problem(name: str, check: Awaitable[Check]) -> Check:

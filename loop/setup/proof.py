@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
 
-from fixui.loop.config import Config
+from fixui.loop.config import Component, Config
 from fixui.loop.planning.targets import split_target
 from fixui.tools.browser.advice import name_of
 from fixui.tools.browser.mount import Mount
@@ -44,23 +44,8 @@ async def prove(stage: Stage, project: Path, config: Config) -> Proof | None:
 def _mounts(project: Path, config: Config) -> list[Mount]:
     """The listed components first; then those with a story, then any others, then pages and app shells."""
     css = tuple(map(Path, config.css))
-    login = Path(config.login_state) if config.login_state else None
     listed = [
-        Mount(
-            project,
-            *(split_target(entry.target, project) if entry.target else (None, None)),
-            selector=entry.selector,
-            url=entry.url,
-            story=entry.story,
-            props=entry.props,
-            example=Path(entry.example) if entry.example else None,
-            css=(*css, *map(Path, entry.css)),
-            wait_for=entry.wait_for,
-            login_state=login,
-            dev_command=config.dev_command,
-        )
-        for entry in config.components
-        if entry.target or entry.url or entry.story
+        _listed(entry, project, config) for entry in config.components if entry.target or entry.url or entry.story
     ]
     if len(listed) >= MOST_TRIES:
         return listed[:MOST_TRIES]
@@ -71,3 +56,21 @@ def _mounts(project: Path, config: Config) -> list[Mount]:
     return [*listed, *(Mount(project, each.target, each.export, story=each.story, css=css) for each in found)][
         :MOST_TRIES
     ]
+
+
+def _listed(entry: Component, project: Path, config: Config) -> Mount:
+    target, export = split_target(entry.target, project) if entry.target else (None, None)
+    return Mount(
+        project,
+        target,
+        export,
+        selector=entry.selector,
+        url=entry.url,
+        story=entry.story,
+        props=entry.props,
+        example=Path(entry.example) if entry.example else None,
+        css=tuple(map(Path, (*config.css, *entry.css))),
+        wait_for=entry.wait_for,
+        login_state=Path(config.login_state) if config.login_state else None,
+        dev_command=config.dev_command,
+    )

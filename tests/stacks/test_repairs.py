@@ -8,6 +8,7 @@ import pytest
 
 from tests.support.apps import copy_app, replace_once, tree_state
 from tests.support.cli import fixui, start, wait_until
+from tests.support.pages import answer, web_server
 from tests.support.repos import commit_all, git, make_repo, write_files
 
 
@@ -36,9 +37,7 @@ FAULTS = {
     ),
     # With no target: the export and its story are found by the design's name.
     "storybook": Fault("storybook", "src/cards.css", "gap: var(--space-300)", "gap: var(--space-200)", ()),
-    "next-app": Fault(
-        "next", NEXT_STYLES, *CSS_PADDING, ("--url", "http://localhost:3000/reviews", "--selector", "figure")
-    ),
+    "next-app": Fault("next", NEXT_STYLES, *CSS_PADDING, ("--url", "{app}/reviews", "--selector", "figure")),
     "next-component": Fault("next", NEXT_STYLES, *CSS_PADDING, ("components/Testimonial.jsx",)),
 }
 
@@ -67,11 +66,14 @@ def processes_in(home):
     "name", [pytest.param(name, marks=() if name == "vite" else pytest.mark.slow) for name in FAULTS]
 )
 def test_a_fault_is_repaired_in_the_projects_own_words(name, design, tmp_path):
-    fault, home = FAULTS[name], tmp_path / "home"
+    fault, home = FAULTS[name], tmp_path / ".local" / "Application Support (é)"
     repo = planted(fault, tmp_path / "project", design)
     before = tree_state(repo)
 
-    ended = fixui(repo, design, *fault.arguments, "--fixer", "measured", "--json", env={"FIXUI_HOME": str(home)})
+    # The user's own server is running, and shows something else.
+    with web_server({"/reviews": answer("<figure>Not the worktree</figure>")}) as origin:
+        arguments = [word.format(app=origin) for word in fault.arguments]
+        ended = fixui(repo, design, *arguments, "--fixer", "measured", "--json", env={"FIXUI_HOME": str(home)})
 
     assert ended.json["verdict"] == "pass", json.dumps(ended.json, indent=1)
     assert git(repo, "diff", "HEAD^", ended.json["branch"]) == ""

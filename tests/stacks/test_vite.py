@@ -3,6 +3,7 @@
 import asyncio
 from dataclasses import replace
 from pathlib import Path
+from urllib.parse import urlsplit
 
 import psutil
 import pytest
@@ -10,7 +11,7 @@ import pytest
 from fixui.tools.browser.mount import ElementRef, Frame, Location, Mount
 from fixui.tools.errors import RenderError
 from tests.support.apps import copy_app, replace_once, tree_state
-from tests.support.pages import style
+from tests.support.pages import answer, style, web_server
 from tests.support.repos import write_files
 
 CARDS = Path("src/components/Cards.jsx")
@@ -110,14 +111,16 @@ async def test_the_server_keeps_secrets_stays_on_loopback_and_comes_back(stage, 
     assert await markup(stage, mount) == "<p>Hello</p>"
 
 
-async def test_the_dev_command_serves_the_worktree_and_never_the_checkout(stage, app, tmp_path):
+async def test_the_dev_command_serves_the_worktree_while_the_users_server_holds_its_port(stage, app, tmp_path):
     worktree = copy_app("react", tmp_path / "worktree")
-    mount = Mount(worktree, url="http://localhost:3000/", selector="h1", checkout=app)
-    for heading in ("Praise", "Reviews"):
-        write_files(worktree, {"src/App.jsx": f"export default () => <h1>{heading}</h1>"})
-        assert await markup(stage, mount) == f"<h1>{heading}</h1>"
-    with pytest.raises(RenderError, match=r"(?s)ended as it started.*no such luck"):
-        await markup(stage, replace(mount, dev_command="echo no such luck; exit 1"))
+    with web_server({"/": answer("<h1>The user's checkout</h1>")}) as origin:
+        command = f"vite --host --port {urlsplit(origin).port}"
+        mount = Mount(worktree, url=origin, selector="h1", dev_command=command, checkout=app)
+        for heading in ("Praise", "Reviews"):
+            write_files(worktree, {"src/App.jsx": f"export default () => <h1>{heading}</h1>"})
+            assert await markup(stage, mount) == f"<h1>{heading}</h1>"
+        with pytest.raises(RenderError, match=r"(?s)ended as it started.*no such luck"):
+            await markup(stage, replace(mount, dev_command="echo no such luck; exit 1"))
     await stage.release(worktree)
 
 

@@ -12,7 +12,26 @@ from fixui.tools.errors import FixuiError
 from fixui.tools.processes import child_environment
 
 INSTALL_HINT = "Install Chrome, Chromium or Edge, run `python -m fixui.tools.browser.install`, or set FIXUI_BROWSER."
+# Chromium heeds only the last such list, so this one repeats what matters of Playwright's.
+FEATURES_OFF = (
+    # They call home.
+    *(
+        "AimEnabled",
+        "LensOverlay",
+        "MediaRouter",
+        "NetworkTimeServiceQuerying",
+        "OptimizationHints",
+        "PreconnectToSearch",
+    ),
+    # They get in the way of automation.
+    *("AvoidUnnecessaryBeforeUnloadCheckSync", "DestroyProfileOnBrowserClose", "PaintHolding"),
+    *("HttpsFirstBalancedModeAutoEnable", "HttpsUpgrades"),
+    # They start processes and compositors that nobody sees: a third of the time of a cold start.
+    *("RenderDocument", "SpareRendererForSitePerProcess", "WebUIOmniboxAimPopup", "WebUIOmniboxPopup"),
+)
 FLAGS = (
+    f"--disable-features={','.join(FEATURES_OFF)}",
+    "--disable-gpu",  # the same pixels on every machine
     "--disable-background-networking",
     "--disable-component-update",
     "--disable-sync",

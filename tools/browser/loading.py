@@ -78,7 +78,8 @@ async def settle(view: View, patience: float, extras: dict[str, Any] | None = No
         mounted = now if waiting == "mount" else mounted
         busy = now if waiting != "root" or status["busy"] or traffic.loading else busy
         if waiting == "root" and (now - mounted > patience or busy < now - ABSENT_SECONDS.get(kind, 0)):
-            raise advice.absent(view)
+            threw = status.get("thrown") and not advice.was_redirected(view)
+            raise advice.failure(view, {"error": status["thrown"]}) if threw else advice.absent(view)
         if now - mounted > patience or now - started > patience * (1 if kind == "page" else COMPILE_FACTOR):
             raise advice.unsettled(view, waiting)
 
@@ -91,6 +92,7 @@ async def _check(view: View, extras: dict[str, Any]) -> dict[str, Any]:
         "mountPoint": MOUNT_POINTS.get(kind),
         "waitFor": mount.wait_for,
         "target": mount.target.name if mount.target and (mount.example or mount.story) else None,
+        "args": mount.props if mount.story else {},
         "fetching": view.traffic.fetching,
         "loading": bool(view.traffic.loading),
         "free": view.free,

@@ -40,8 +40,8 @@ def _whole(box: Box) -> Box:
 
 async def _capture(view: "View", box: Box) -> list[str]:
     area, frame = _whole(box), view.frame
-    scroll = await view.call("scrollPosition")
-    beyond = area.intersection(Box(*scroll, frame.viewport_width, frame.viewport_height)) != area
+    left, scrolled = await view.call("scrollPosition")
+    beyond = area.intersection(Box(left, scrolled, frame.viewport_width, frame.viewport_height)) != area
     if beyond:
         await view.call("reach", area.right, area.bottom)
     step = int(STRIP_PIXELS / frame.scale) // 100 * 100  # a whole number of device pixels at any usual scale

@@ -72,7 +72,7 @@ class View:
 
     async def call(self, function: str, *arguments: object) -> Any:
         """Calls a function of `__fixui`, in one round trip."""
-        expression = f"__fixui.{function}(...{json.dumps(arguments)})"
+        expression = f"__fixui.{function}(...{json.dumps(arguments, default=str)})"
         return (await self._evaluate(expression, returnByValue=True, awaitPromise=True)).get("value")
 
     async def root_box(self) -> Box:

@@ -69,8 +69,10 @@ class Mirror:
         self._claim.release()
 
     def _entries(self) -> Iterator[os.DirEntry[str]]:
+        home = self.scratch.parents[1]  # fixui's own folder, which CI may have put inside the project
+        apart = f"{self.scratch if self.source.is_relative_to(home) else home}{os.sep}"
         for folder in self._folders:
-            yield from project_files(folder)
+            yield from (entry for entry in project_files(folder) if not entry.path.startswith(apart))
         above = {parent for folder in self._folders for parent in folder.parents if parent.is_relative_to(self.source)}
         for folder in above:
             for entry in os.scandir(folder):

@@ -57,7 +57,7 @@ class Script:
     @cached_property
     def definitions(self) -> dict[str, "Node"]:
         """What each name at the top level stands for: a function, a value or a type."""
-        found = {}
+        found: dict[str, Node] = {}
         for statement in self.tree.named_children:
             found |= _declared(statement.child_by_field_name("declaration") or statement)
         return found

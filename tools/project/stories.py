@@ -45,7 +45,7 @@ def read_stories(file: Path) -> list[Story]:
     named = fields.get("id") or fields.get("title")
     title = text_of(named)[1:-1] if named and named.type == "string" else None
     subject = script.imports.get(text_of(fields.get("component")))
-    stories = []
+    stories: list[Story] = []
     for export, node in script.exports.items():
         if export != "default" and not export[0].islower() and not node.type.endswith("type_alias_declaration"):
             shown = _rendered(script, node) or (_rendered(script, fields["render"]) if "render" in fields else [])

@@ -59,4 +59,4 @@ async def test_doctor_tries_the_credentials(stage, tmp_path, monkeypatch, secret
             monkeypatch.setenv(name, value)
         checks = {check.name: check for check in await examine(stage, tmp_path)}
     for name in ("Figma", "Claude"):
-        assert (checks[name].state, checks[name].cure is None) == (state, state == "ok")
+        assert (checks[name].state, checks[name].cure is None) == (state, state == "ok"), checks[name]

@@ -30,7 +30,7 @@ class Storybook(DevServer):
         storybook = package.require("storybook")
         program = storybook.manifest["bin"]
         program = program if isinstance(program, str) else program["storybook"]
-        place = ["--config-dir", self._main().parent, "--host", "127.0.0.1", "--port", str(self.port)]
+        place = ["--config-dir", str(self._main().parent), "--host", "127.0.0.1", "--port", str(self.port)]
         return ["node", storybook.folder / program, "dev", *place, "--ci", "--quiet", "--no-version-updates"]
 
     def copied_folders(self) -> set[Path]:

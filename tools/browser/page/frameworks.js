@@ -33,14 +33,27 @@ fixui.mount = async ({ entry, export: name, props }) => {
   }
 };
 
-function storyStatus() {
+let argsGiven = null;
+
+/** Props override a story's args. */
+function giveArgs(updatedArgs) {
+  const preview = window.__STORYBOOK_PREVIEW__;
+  if (argsGiven === null) {
+    argsGiven = false;
+    preview.onUpdateArgs({ storyId: preview.currentRender.id, updatedArgs }).finally(() => (argsGiven = true));
+  }
+  return argsGiven;
+}
+
+function storyStatus(args) {
   if (document.body?.classList.contains("sb-show-errordisplay")) {
     const parts = ["#error-message", "#error-stack"].map((part) => document.querySelector(part)?.textContent);
     return { error: parts.join("\n").trim() };
   }
   const phase = window.__STORYBOOK_PREVIEW__?.currentRender?.phase;
   if (phase === "errored") return { error: thrown[0] ?? "The story failed." };
-  return ["completed", "afterEach", "finished"].includes(phase) ? {} : { waiting: "mount" };
+  const rendered = ["completed", "afterEach", "finished"].includes(phase);
+  return rendered && (!Object.keys(args).length || giveArgs(args)) ? {} : { waiting: "mount" };
 }
 
 /** The text of the overlay that a dev server lays over a broken app. */
@@ -56,9 +69,9 @@ function overlayText() {
 /** Next.js sends markup first, and its components take it over later. */
 const awaitsHydration = (root) => Boolean(window.__next_f ?? window.__NEXT_DATA__) && !reactPlaces(root);
 
-function mountStatus({ kind, free, excused }) {
+function mountStatus({ kind, free, excused, args }) {
   if (!parsed) return { waiting: "mount" };
-  if (kind === "story") return storyStatus();
+  if (kind === "story") return storyStatus(args);
   if (kind === "component" && mountState !== "mounted") return mountState === "loading" ? { waiting: "mount" } : mountState;
   const error = kind === "app" || kind === "route" ? overlayText() : !excused && thrown[0];
   return error && !free ? { error } : {};

@@ -31,12 +31,14 @@ window.clearTimeout = (id) => (expected.delete(id), plainClear(id));
 
 // A page that is being judged is kept from leaving, and where it wanted to go is remembered. Apps may redirect
 // while they load, so they are held only once they are ready.
-let mayLeave = !location.hostname.endsWith(".fixui.localhost");
+const isPlainPage = location.hostname.endsWith(".fixui.localhost");
+let mayLeave = !isPlainPage;
 let leftFor = null;
 
 window.navigation?.addEventListener("navigate", (event) => {
   if (mayLeave || event.destination.sameDocument || event.downloadRequest !== null) return;
-  leftFor = event.destination.url;
+  // A dev server asks every page to reload when it has bundled something for one of them.
+  if (isPlainPage || event.navigationType !== "reload") leftFor = event.destination.url;
   event.preventDefault();
 });
 
@@ -155,7 +157,7 @@ fixui.check = async (wanted) => {
   if (!status.waiting) firstReady ??= now();
   const busy = isExpecting(wanted.fetching);
   const waiting = status.waiting ?? (await whatIsAwaited(wanted, busy));
-  if (waiting) return await pause().then(() => ({ waiting, busy }));
+  if (waiting) return await pause().then(() => ({ waiting, busy, thrown: thrown[0] }));
   mayLeave = wanted.free;
   return leftFor ? { leftFor } : mountStatus(wanted);
 };

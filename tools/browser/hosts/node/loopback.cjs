@@ -1,27 +1,16 @@
 // Loaded into every Node process of a dev server. It keeps servers off the network, and off the port that the
 // user's own server may hold.
-const net = require("node:net");
+const { Server } = require("node:net");
 
-const EVERY_NETWORK = [undefined, null, "", "0.0.0.0", "::", "::0"];
 const { PORT, FIXUI_USUAL_PORT } = process.env;
-const { listen } = net.Server.prototype;
 
-const isPort = (value) => value === undefined || /^\d+$/.test(value);
+// Every form of `listen` ends here, with the host looked up. Node keeps the name for modules that wrap it.
+const bind = Server.prototype._listen2;
 
-function confined({ port, host, ...others }) {
-  if (FIXUI_USUAL_PORT && String(port) === FIXUI_USUAL_PORT) port = PORT;
-  const loopback = EVERY_NETWORK.includes(host) || (host === "localhost" && String(port) === PORT);
-  return { ...others, port: Number(port ?? 0), host: loopback ? "127.0.0.1" : host };
-}
-
-net.Server.prototype.listen = function (...given) {
-  const callbacks = given.filter((argument) => typeof argument === "function");
-  const [first, second] = given.filter((argument) => typeof argument !== "function");
-  if (first && typeof first === "object") {
-    return "port" in first ? listen.call(this, confined(first), ...callbacks) : listen.apply(this, given);
-  }
-  if (!isPort(first)) return listen.apply(this, given);
-  const host = typeof second === "string" ? second : undefined;
-  // Callers may ask for the address at once, which works only when no host name has to be looked up.
-  return listen.call(this, confined({ port: first, host }), ...callbacks);
+Server.prototype._listen2 = function (address, port, addressType, ...rest) {
+  const isTcp = Number.isInteger(port) && port >= 0;
+  if (!isTcp) return bind.call(this, address, port, addressType, ...rest);
+  const moved = String(port) === FIXUI_USUAL_PORT ? Number(PORT) : port;
+  if (address === "::1" && String(moved) !== PORT) return bind.call(this, address, moved, addressType, ...rest);
+  return bind.call(this, "127.0.0.1", moved, 4, ...rest);
 };
