@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Sequence
+from functools import lru_cache
 from pathlib import Path
 
 from fixui.tools.secrets import is_env_file
@@ -18,7 +19,7 @@ _KEY_FOLDER = re.compile(r"\.(git|ssh|aws|gnupg|kube|docker|auth|secrets)|git~\d
 _FILES = {
     "a story": rf".*\.(stories|story)\.({_SCRIPT}|vue|svelte|mdx|json)",
     "an example": r".*\.(examples?|figma|fixtures?)\.\w+",
-    "a test": r".*[._](test|spec|cy|e2e)(-d)?\.\w+|.*\.snap|test_.*\.py|conftest\.py|setuptests\.\w+",
+    "a test": rf".*[._](test|spec|cy|e2e)(-d)?\.({_SCRIPT}|py|rb)|.*\.snap|test_.*\.py|conftest\.py|setuptests\.\w+",
     "part of a design snapshot": r"node\.json|expected\.png|snapshot\.json",
     "a manifest": r"package(-lock)?\.json|npm-shrinkwrap\.json|pnpm-.*\.yaml|.*\.lockb?|composer\.json|gemfile",
     "a settings or rules file": r".*\.toml|(agents|claude)\.md",
@@ -50,6 +51,7 @@ _SOURCE_MAP = re.compile(r"/[*/]# sourceMappingURL=")
 _HEAD = 2000
 
 
+@lru_cache(maxsize=4096)
 def plain_name(name: str) -> str:
     """What macOS or Windows may take a name for: no case, invisible marks, data stream, or closing dots and spaces."""
     visible = "".join(letter for letter in name if unicodedata.category(letter) != "Cf")

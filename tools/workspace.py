@@ -39,9 +39,9 @@ class Workspace:
     ) -> None:
         self.repo_root = repo_root.resolve()
         self.project_root = (self.repo_root / (project_root or "")).resolve()
-        self._protected = [_plain((self.repo_root / path).resolve()) for path in protected]
-        self._ignored = [_plain(self.repo_root / path) for path in ignored]
-        self._secret = [_plain((self.repo_root / path).resolve()) for path in secret]
+        self._protected = {_plain((self.repo_root / path).resolve()) for path in protected}
+        self._ignored = {_plain(self.repo_root / path) for path in ignored}
+        self._secret = {_plain((self.repo_root / path).resolve()) for path in secret}
         self._home = (self.repo_root / target).resolve().parent if target else self.project_root
         self._originals: dict[Path, bytes | None] = {}
 
@@ -156,15 +156,21 @@ class Workspace:
         """Readable files under a folder (the project's by default), less dependencies, output and hidden ones."""
         for parent, folders, names in os.walk(self.resolve(folder or self.project_root)):
             folders[:] = sorted(name for name in folders if self._is_listed(Path(parent, name)))
-            for name in sorted(names):
-                if not name.startswith(".") and self.exists(Path(parent, name)):
-                    yield Path(parent, name).relative_to(self.repo_root)
+            above = Path(parent).relative_to(self.repo_root)
+            yield from (
+                above / name for name in sorted(names) if not name.startswith(".") and self._is_readable(above / name)
+            )
+
+    def _is_readable(self, file: Path) -> bool:
+        """As `exists`, for a file in a real folder, without the cost of resolving every path in a repository."""
+        whole = self.repo_root / file
+        return self.exists(file) if whole.is_symlink() else not (is_secret(file) or _within(whole, self._secret))
 
     def _is_listed(self, folder: Path) -> bool:
         return not folder.name.startswith(".") and folder.name not in _UNLISTED and not self._is_run_record(folder)
 
     def _is_run_record(self, path: Path) -> bool:
-        return _within(path, [_plain(self.project_root / "runs")]) and not _within(self._home, [_plain(path)])
+        return _within(path, {_plain(self.project_root / "runs")}) and not _within(self._home, {_plain(path)})
 
     def _spellings(self, path: str | Path, real: Path) -> set[Path]:
         """A link and what it leads to are both judged by name."""
@@ -192,9 +198,11 @@ def _plain(path: Path) -> Path:
     return Path(path.anchor, *map(plain_name, path.parts[1:]))
 
 
-def _within(path: Path, plain_paths: list[Path]) -> bool:
+def _within(path: Path, plain_paths: set[Path]) -> bool:
+    if not plain_paths:
+        return False
     plain = _plain(path)
-    return any(plain.is_relative_to(other) for other in plain_paths)
+    return not plain_paths.isdisjoint([plain, *plain.parents])
 
 
 def _content(file: Path) -> bytes | None:

@@ -67,7 +67,7 @@ async def ask(stage, repo):
 
 
 async def test_rules_that_would_prove_nothing_are_sent_back(stage, repo, monkeypatch):
-    tries = [RULE | {"selector": ".button"}, RULE | {"values": {"margin-top": "4px"}}, RULE | {"values": {"x": "1"}}]
+    tries = [RULE | {"selector": ".button"}, RULE | {"values": {"margin-top": "4px"}}, RULE | {"values": {"a": "1"}}]
     tries += [{"selector": ".btn"}, RULE]
     with ClaudeServer(*(call("state_rules", rules=[rule]) for rule in tries)) as claude:
         claude.use(monkeypatch)

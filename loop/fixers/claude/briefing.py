@@ -5,18 +5,19 @@ import posixpath
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from fixui.tools.gate.design_reference import DesignReference
-from fixui.tools.gate.picture import close_ups, draw_diff
-
+from fixui.loop.design_assets import assets_of
 from fixui.loop.fixers.base import Brief, PastAttempt
 from fixui.loop.fixers.claude.conventions import neighbours, read_project
 from fixui.loop.fixers.claude.conversation import Part, clip
-from fixui.loop.fixers.claude.sources import show_files, with_imports
+from fixui.loop.fixers.claude.sources import imports_of, show_files
 from fixui.loop.job import Case
 from fixui.prompts import render
 from fixui.tools.figma.model import Design
+from fixui.tools.gate.design_reference import DesignReference
+from fixui.tools.gate.picture import close_ups, draw_diff
 from fixui.tools.gate.verdict import Finding, Verdict
 from fixui.tools.pictures import fit_picture
+from fixui.tools.source.files import SourceFiles
 from fixui.tools.workspace import Workspace
 
 REFERENCE_TOKENS = 8_000
@@ -24,6 +25,7 @@ _DESCRIBED_CASES = 4  # the others are known by their findings, and by read_desi
 _PICTURED_CASES = 3
 _MOST_CLOSE_UPS = 3
 _MOST_FINDINGS = 40
+_MOST_ASSETS = 40
 _MOST_ATTEMPTS = 6
 _LONGEST_DIFF = 3_000
 _LONGEST_GUARD_OUTPUT = 6_000
@@ -68,13 +70,23 @@ def _stable_parts(brief: Brief) -> list[Part]:
     parts: list[Part] = [render("fixer/project", project=read_project(brief.workspace, _target(brief)))]
     cases = brief.job.cases[:_DESCRIBED_CASES]
     for position, case in enumerate(cases):
-        design = design_of(case)
-        png = design.snapshot.png if design else None
-        description = case.reference.describe(REFERENCE_TOKENS // (len(cases) if position else 1))
-        several = len(brief.job.cases) > 1
-        parts.append(render("fixer/reference", case=case, several=several, description=description, pictured=bool(png)))
-        parts += [fit_picture(png)] if png else []
+        parts += _reference(case, REFERENCE_TOKENS // (len(cases) if position else 1), len(brief.job.cases) > 1)
     return parts
+
+
+def _reference(case: Case, tokens: int, several: bool) -> list[Part]:
+    design = design_of(case)
+    png = design.snapshot.png if design else None
+    assets = {asset.name: asset for asset in reversed(assets_of(design))} if design else {}
+    text = render(
+        "fixer/reference",
+        case=case,
+        several=several,
+        description=case.reference.describe(tokens),
+        assets=list(reversed(assets.values()))[:_MOST_ASSETS],
+        pictured=png is not None,
+    )
+    return [text, fit_picture(png)] if png else [text]
 
 
 def _diff_pictures(verdicts: dict[str, Verdict]) -> list[Part]:
@@ -93,8 +105,10 @@ def _task(brief: Brief) -> str:
     mode = "polish" if brief.polish else "write" if target and not workspace.exists(target) else "patch"
     failing = _failing_cases(brief)
     lines = _source_lines(workspace, [finding for case in failing for finding in case.findings])
-    files = [*with_imports(workspace, target)[:1], *lines, *with_imports(workspace, target)] if target else [*lines]
-    examples = neighbours(workspace, target, besides=files) if target and mode != "patch" else []
+    sources = SourceFiles(workspace)
+    files = [target, *lines, *imports_of(sources, target)] if target else [*lines]
+    examples = neighbours(sources, target, besides=files) if target and mode != "patch" else []
+    notes = [note for verdict in brief.verdicts.values() for note in verdict.notes]
     earlier = [_earlier(number, past, workspace) for number, past in enumerate(brief.history, start=1)]
     return render(
         "fixer/task",
@@ -106,6 +120,7 @@ def _task(brief: Brief) -> str:
         mapped={node: _from_repository(workspace, code) for node, code in brief.mapped.items()},
         cases=len(brief.job.cases),
         failing=failing,
+        settled=list(dict.fromkeys(note.message for note in notes if note.kind in ("accepted", "ignored"))),
         guard_output=brief.guard_output and clip(workspace.redact(brief.guard_output), _LONGEST_GUARD_OUTPUT),
         history=earlier[-_MOST_ATTEMPTS:],
         guidance=brief.job.guidance,

@@ -1,23 +1,29 @@
 """What Claude should know of a project in order to write as its people do."""
 
-import json
 from collections.abc import Collection
 from dataclasses import dataclass
 from pathlib import Path
 
+from pydantic import BaseModel, Field
+
 from fixui.loop.fixers.claude.conversation import clip
-from fixui.loop.fixers.claude.sources import CODE_SUFFIXES, STYLE_SUFFIXES, with_imports
+from fixui.loop.fixers.claude.sources import imports_of
 from fixui.tools.source.catalog import project_tokens
-from fixui.tools.source.files import SourceFiles
+from fixui.tools.source.files import COMPONENTS, PAGES, STYLESHEETS, SourceFiles
 from fixui.tools.workspace import Workspace, WorkspaceError
 
-_LISTED_SUFFIXES = (*CODE_SUFFIXES, *STYLE_SUFFIXES, ".svg")
+_LISTED_SUFFIXES = (".tsx", ".jsx", ".astro", ".svg", *COMPONENTS, *PAGES, *STYLESHEETS)
 _GUIDES = ("AGENTS.md", "CLAUDE.md")
 _MOST_PACKAGES = 80
 _MOST_FILES = 80
 _MOST_TOKENS = 200
 _LONGEST_GUIDE = 4_000
 _EXAMPLE_BYTES = range(200, 8_000)  # enough to show a habit, and short enough to be read whole
+
+
+class _Manifest(BaseModel):
+    dependencies: dict[str, str] = {}
+    development: dict[str, str] = Field(default={}, alias="devDependencies")
 
 
 @dataclass(frozen=True)
@@ -35,21 +41,22 @@ def read_project(workspace: Workspace, target: Path | None) -> Project:
     guides = [folder / name for name in _GUIDES if workspace.exists(folder / name)]
     return Project(
         folder=folder.as_posix() if folder.parts else "",
-        packages=_packages(workspace, folder)[:_MOST_PACKAGES],
+        packages=_packages(workspace, target.parent if target else folder)[:_MOST_PACKAGES],
         tokens=[f"{token.name}: {token.value}" for token in project_tokens(SourceFiles(workspace))[:_MOST_TOKENS]],
         files=[file.as_posix() for file in files[:_MOST_FILES]],
         guides={file.as_posix(): clip(workspace.redact(workspace.read(file)), _LONGEST_GUIDE) for file in guides[:1]},
     )
 
 
-def neighbours(workspace: Workspace, target: Path, besides: Collection[Path]) -> list[Path]:
+def neighbours(sources: SourceFiles, target: Path, besides: Collection[Path]) -> list[Path]:
     """The two nearest hand-written components of the target's kind, each followed by its own stylesheet."""
+    workspace = sources.workspace
     chosen: list[list[Path]] = []
     for file in _nearest_first(workspace, target):
         if file.suffix != target.suffix or file in besides or file.stem in ("main", "App") or len(chosen) == 2:
             continue
         if workspace.resolve(file).stat().st_size in _EXAMPLE_BYTES and not workspace.protection(file):
-            sheets = [each for each in with_imports(workspace, file) if each.suffix in STYLE_SUFFIXES]
+            sheets = [each for each in imports_of(sources, file) if each.suffix in STYLESHEETS]
             chosen.append([file, *(sheet for sheet in sheets[:1] if sheet not in besides)])
     return [file for files in chosen for file in files]
 
@@ -61,10 +68,15 @@ def _nearest_first(workspace: Workspace, target: Path | None) -> list[Path]:
 
 
 def _packages(workspace: Workspace, folder: Path) -> list[str]:
+    """Those of the nearest manifest."""
+    file = next(
+        (above / "package.json" for above in (folder, *folder.parents) if workspace.exists(above / "package.json")),
+        None,
+    )
     try:
-        manifest = json.loads(workspace.read(folder / "package.json"))
+        manifest = _Manifest.model_validate_json(workspace.read(file)) if file else _Manifest()
     except (WorkspaceError, ValueError):
         return []
-    packages = manifest.get("dependencies", {}) | manifest.get("devDependencies", {})
+    packages = manifest.dependencies | manifest.development
     # A version may be a URL, and a URL may hold a password.
     return [name if ":" in version else f"{name} {version}" for name, version in packages.items()]

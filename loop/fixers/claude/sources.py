@@ -1,19 +1,15 @@
 """Choosing and listing the source files that Claude sees without asking."""
 
-import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from fixui.loop.fixers.claude.editor import listing
+from fixui.tools.source.files import STYLESHEETS, SourceFiles
 from fixui.tools.workspace import Workspace, WorkspaceError
 
-STYLE_SUFFIXES = (".css", ".scss", ".sass", ".less")
-CODE_SUFFIXES = (".tsx", ".jsx", ".vue", ".svelte", ".astro", ".html", ".htm")
-
-# A guess is enough here: a file that it misses, Claude opens for itself.
-_MENTIONED = re.compile(r"""\b(?:from|import|use|href|src)\s*=?\s*["']([^"'?#\n]+)""")
 _AROUND_A_FINDING = 25
+_LONGEST_IMPORT = 10_000
 _LEAST_WORTH_SHOWING = 1_000
 
 
@@ -24,14 +20,12 @@ class ShownFile:
     protection: str | None
 
 
-def with_imports(workspace: Workspace, file: Path) -> list[Path]:
-    """The file if it can be read, then the project's stylesheets and components that it names."""
-    try:
-        names = _MENTIONED.findall(workspace.read(file))
-    except WorkspaceError:
-        return []
-    found = [path for name in names if (path := _imported(workspace, file, name))]
-    return [workspace.relative(file), *sorted(found, key=lambda path: path.suffix not in STYLE_SUFFIXES)]
+def imports_of(sources: SourceFiles, path: Path) -> list[Path]:
+    """The short stylesheets, then the short scripts, that a file names. A long one Claude opens if it needs to."""
+    root = sources.workspace.repo_root
+    file = sources.get(root / path)
+    short = [each.path for each in (sources.imports(file) if file else []) if len(each.text) <= _LONGEST_IMPORT]
+    return [each.relative_to(root) for each in sorted(short, key=lambda each: each.suffix not in STYLESHEETS)]
 
 
 def show_files(
@@ -49,16 +43,6 @@ def show_files(
         shown.append(ShownFile(file.as_posix(), text, workspace.protection(file)))
         characters -= len(text)
     return shown
-
-
-def _imported(workspace: Workspace, importer: Path, name: str) -> Path | None:
-    if name.startswith(("@/", "~/")):
-        stem = workspace.project_root / "src" / name[2:]
-    else:
-        stem = workspace.project_root / name[1:] if name.startswith("/") else importer.parent / name
-    candidates = (Path(f"{stem}{suffix}") for suffix in ("", *CODE_SUFFIXES))
-    known = (each for each in candidates if each.suffix in STYLE_SUFFIXES + CODE_SUFFIXES and workspace.exists(each))
-    return next(map(workspace.relative, known), None)
 
 
 def _excerpt(workspace: Workspace, path: str, lines: Sequence[int], limit: int) -> str:

@@ -48,6 +48,7 @@ VARIABLES = {
 @pytest.fixture
 async def window(tmp_path_factory, monkeypatch):
     monkeypatch.setenv("FIXUI_HOME", str(tmp_path_factory.mktemp("home")))
+    monkeypatch.setenv("FIXUI_BRIDGE_PORT", "0")
     chromium = Chromium()
     try:
         async with daemon.serving(), figma_app(await chromium.running()) as open_window:

@@ -56,7 +56,7 @@ async def test_a_patch_sees_the_design_the_source_and_the_findings(brief_for, at
     for words in (
         "Coastal night train",
         "19\t  border-radius: 16px;",
-        "is 16px, wanted 20px",
+        "found 16px, wanted 20px",
         "web/card.css:19",
         "--ink",
     ):
