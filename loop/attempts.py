@@ -111,7 +111,7 @@ class Attempts:
             tokens=edits.tokens,
             exchange=site.run.store_exchange(edits.exchange) if edits.exchange else None,
         )
-        message = commit_message(name, attempt, is_new=self.best is None, is_polish=self.outcome == "pass")
+        message = commit_message(self.job, attempt, is_new=self.best is None, is_polish=self.outcome == "pass")
         site.branch.need(site.relative(judgement.loaded))
         revert = None if attempt.kept else revert_message(name, attempt)
         await to_the_end(lambda: site.commit(self.record, attempt, message, revert))

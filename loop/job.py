@@ -38,6 +38,10 @@ class Job:
     protected: tuple[Path, ...] = ()  # absolute, in the user's checkout: what it is judged by, such as snapshots
     notes: tuple[str, ...] = ()  # from planning, such as how the target was found
 
+    @property
+    def has_design(self) -> bool:
+        return any(hasattr(case.reference, "design") for case in self.cases)
+
     def moved_to(self, copy_of: Callable[[Path], Path]) -> "Job":
         """The same job in a worktree, given the way from a path in the checkout to its copy."""
         return replace(self, cases=tuple(replace(case, mount=moved(case.mount, copy_of)) for case in self.cases))

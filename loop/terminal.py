@@ -13,7 +13,7 @@ from fixui.loop.plain_text import counted, one_line, printable
 from fixui.loop.progress import Event, Progress, progress_line
 from fixui.loop.record import ComponentRecord, JudgementRecord
 from fixui.loop.runs import Run
-from fixui.loop.wording import headline, outcome_of
+from fixui.loop.wording import details, headline, outcome_of
 from fixui.tools.gate.verdict import Finding, Note
 from fixui.tools.secrets import Redactor
 
@@ -125,17 +125,15 @@ class Terminal:
     def _finding(self, number: int, finding: Finding, several_cases: bool) -> None:
         place = f"{self._place(finding.source)}: " if finding.source else ""
         self.line((place, "bold"), (f"{finding.check}: ", "bold red"), (headline(finding), "bold"))
-        details = [
+        about = [
             one_line(finding.layer, 80) + (f" ({finding.node})" if finding.node else ""),
             one_line(finding.selector or "", 80) if finding.selector != finding.layer else "",
             f"{len(finding.places)} places" if len(finding.places) > 1 else "",
             f"token {one_line(finding.token)}" if finding.token else "",
             f"case {one_line(finding.case)}" if finding.case and several_cases else "",
         ]
-        self.line((f"  [{number}] ", "dim"), "  ".join(filter(None, details)))
-        rest = finding.message.strip().split("\n")
-        rest = rest[1:] if one_line(rest[0], 400) == headline(finding) else rest
-        for row in filter(None, rest[:_MOST_DETAIL_LINES]):
+        self.line((f"  [{number}] ", "dim"), "  ".join(filter(None, about)))
+        for row in details(finding)[:_MOST_DETAIL_LINES]:
             self.line((f"      {row}", "dim"))
 
     def _excerpt(self, finding: Finding) -> None:

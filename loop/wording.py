@@ -3,23 +3,36 @@
 import json
 import textwrap
 
+from fixui.loop.job import Job
 from fixui.loop.plain_text import counted, one_line
 from fixui.loop.record import AttemptRecord, JudgementRecord
 from fixui.tools.gate.verdict import Finding
 
 _SUBJECT_LENGTH = 72
+_LONGEST_HEADLINE = 400
 _MOST_FINDINGS_IN_A_COMMIT = 20
 _TOLD_BY_MESSAGE = ("render", "guard", "accessibility", "structure", "soundness", "pixels")
 
 
 def headline(finding: Finding) -> str:
     """What is wrong, without the layer or the place."""
-    if finding.message and (finding.check in _TOLD_BY_MESSAGE or not (finding.expected or finding.actual)):
-        return one_line(finding.message.strip().split("\n")[0], 400)
     actual, expected = (one_line(value, 160) for value in (finding.actual, finding.expected))
+    if finding.property == "missing":
+        return f"{expected} is missing"
+    if finding.property == "extra":
+        return f"{actual} is not in the design"
+    if finding.message and finding.check in _TOLD_BY_MESSAGE:
+        rule = f" [{finding.property}]" if finding.check == "accessibility" else ""
+        return one_line(finding.message.strip().partition("\n")[0], _LONGEST_HEADLINE) + rule
     if finding.property == "text":
         actual, expected = (json.dumps(value, ensure_ascii=False) for value in (actual, expected))
     return f"{finding.property} is {actual or 'absent'}, wanted {expected or 'none'}"
+
+
+def details(finding: Finding) -> list[str]:
+    """The lines of its message that the headline leaves out."""
+    lines = [line for line in finding.message.strip().splitlines() if line.strip()]
+    return lines[1:] if lines and one_line(lines[0], _LONGEST_HEADLINE) in headline(finding) else lines
 
 
 def outcome_of(judgement: JudgementRecord) -> str:
@@ -30,17 +43,19 @@ def outcome_of(judgement: JudgementRecord) -> str:
     )
 
 
-def commit_message(component: str, attempt: AttemptRecord, *, is_new: bool, is_polish: bool) -> str:
-    judgement = attempt.judgement
+def commit_message(job: Job, attempt: AttemptRecord, *, is_new: bool, is_polish: bool) -> str:
+    component, judgement = job.name, attempt.judgement
+    ending = f" ({attempt.fixer}: {judgement.verdict})"
+    room = _SUBJECT_LENGTH - len(ending)
+    summary = attempt.summary
     if is_new:
         action = f"Write {component} from its design"
     elif is_polish:
         action = f"Improve the code of {component}"
-    elif any(finding.node for finding in judgement.findings) or any(case.scores for case in judgement.cases):
-        action = f"Match {component} to its design"
+    elif attempt.fixer == "measured" and len(summary) <= room:  # it is written as a subject, which Claude's isn't
+        action, summary = summary, ""
     else:
-        action = f"Adjust {component}"
-    ending = f" ({attempt.fixer}: {judgement.verdict})"
+        action = f"Match {component} to its design" if job.has_design else f"Adjust {component}"
     left = [
         f"- {one_line(finding.layer, 60)}: {headline(finding)}" + (f" ({finding.source})" if finding.source else "")
         for finding in judgement.findings[:_MOST_FINDINGS_IN_A_COMMIT]
@@ -48,9 +63,9 @@ def commit_message(component: str, attempt: AttemptRecord, *, is_new: bool, is_p
     if (more := len(judgement.findings) - len(left)) > 0:
         left.append(f"- and {more} more")
     paragraphs = [
-        one_line(action, _SUBJECT_LENGTH - len(ending)) + ending,
-        _wrapped(attempt.summary),
-        f"Attempt {attempt.number}, by the {attempt.fixer} fixer. Verdict: {judgement.verdict}.",
+        one_line(action, room) + ending,
+        _wrapped(summary),
+        f"Attempt {attempt.number} on {one_line(component)}, by the {attempt.fixer} fixer. Verdict: {judgement.verdict}.",
         _wrapped(judgement.reason or ""),
         "\n".join(["Findings left:", *(one_line(line, 300) for line in left)]) if left else "",
     ]

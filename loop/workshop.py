@@ -77,11 +77,14 @@ class Workshop:
         self.progress(Event(job.name, "working", "verifying"))
         return await judge_job(self.stage, job)
 
-    async def fix(self, job: Job, run: Run | None = None) -> Run:
-        """A whole run on one component. A caller that passes a new `run` can still read it after an interruption."""
+    def start_run(self) -> Run:
         from fixui.loop.runs import Run
 
-        run = run or Run.start(self.project, "fix")
+        return Run.start(self.project, "fix")
+
+    async def fix(self, job: Job, run: Run | None = None) -> Run:
+        """A whole run on one component. A caller that passes a new `run` can still read it after an interruption."""
+        run = run or self.start_run()
         try:
             with run.active():
                 async with self.bench(run, job.name, [job]) as bench:

@@ -1,20 +1,23 @@
 """`fixui fix`, which is also the bare `fixui NODE`."""
 
 import asyncio
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import typer
 
 from fixui.loop.cli import options
-from fixui.loop.cli.running import open_workshop, print_json, run_until_signal
+from fixui.loop.cli.running import import_meanwhile, open_workshop, print_json, shown_progress
 from fixui.loop.request import Request
 
 if TYPE_CHECKING:
     from fixui.loop.runs import Run
+    from fixui.tools.browser.stage import Stage
 
 
 def command(
+    context: typer.Context,
     node: options.Node = None,
     target: options.Target = None,
     file: options.File = None,
@@ -38,18 +41,18 @@ def command(
         "max_cost": max_cost,
         "model": model,
     }
-    raise typer.Exit(run_until_signal(_fix(request, settings, as_json)))
+    context.obj.work = partial(_fix, request, settings, as_json)
 
 
-async def _fix(request: Request, settings: dict[str, object], as_json: bool) -> int:
+async def _fix(request: Request, settings: dict[str, object], as_json: bool, stage: "Stage") -> int:
     run = None
     try:
-        async with open_workshop(request, **settings) as workshop:
-            from fixui.loop.runs import Run
-
+        with shown_progress() as progress:
+            workshop = await asyncio.to_thread(open_workshop, request, stage, progress, **settings)
             await asyncio.to_thread(workshop.require_repository)  # before a read of Figma is spent
             job = await workshop.plan(request)
-            run = Run.start(workshop.project, "fix")
+            import_meanwhile("fixui.tools.source.locate", "fixui.loop.fixers.measured")
+            run = workshop.start_run()
             await workshop.fix(job, run)
     except BaseException as problem:
         # What was achieved until then is on the branch, and the user should hear of it.

@@ -2,12 +2,12 @@
 
 import difflib
 import errno
+import gc
 import importlib
+import os
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
-
-import typer
 
 from fixui.tools.errors import FixuiError, UndeterminedError
 
@@ -43,6 +43,9 @@ Commands:
 `fixui COMMAND --help` lists a command's options.
 Exit status: 0 pass, 1 fail, 2 wrong usage or set-up, 3 undetermined."""
 
+_HELP = {"-h", "--help"}
+_RENDERING = {"fix", "verify"}  # these leave their work in an Agenda
+
 EXIT_SETUP = 2
 EXIT_UNDETERMINED = 3
 EXIT_INTERRUPTED = 130
@@ -51,12 +54,16 @@ EXIT_INTERRUPTED = 130
 def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         stream.reconfigure(errors="replace")  # type: ignore[union-attr]  # a design's text may not fit the terminal
-    sys.exit(run(sys.argv[1:]))
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # numpy's idle threads would take time from the browser
+    gc.set_threshold(100_000)  # imports make many objects and little garbage
+    status = run(sys.argv[1:])
+    gc.freeze()  # nor need they be searched once more on the way out
+    sys.exit(status)
 
 
 def run(arguments: Sequence[str]) -> int:
     """Runs one command line, and returns its exit status."""
-    if not arguments or arguments[0] in ("-h", "--help", "help"):
+    if not arguments or arguments[0] in (*_HELP, "help"):
         print(USAGE.format(commands="\n".join(f"  {name:<10} {text}" for name, text in COMMANDS.items())))
         return 0 if arguments else EXIT_SETUP
     if arguments[0] == "--version":
@@ -68,9 +75,11 @@ def run(arguments: Sequence[str]) -> int:
     name, *rest = arguments if arguments[0] in COMMANDS.keys() - {"selection"} else ["fix", *arguments]
     try:
         _refuse_misspelling(arguments[0])
-        _load(name)(args=rest, prog_name=f"fixui {name}")
-    except SystemExit as end:
-        return int(end.code or 0)
+        if name in _RENDERING and not _HELP & {*rest}:
+            from fixui.loop.cli.running import run_until_signal, with_early_browser
+
+            return run_until_signal(with_early_browser(lambda agenda: _invoke(name, rest, agenda)))
+        return _invoke(name, rest)
     except KeyboardInterrupt:
         return _complain("interrupted", EXIT_INTERRUPTED)
     except FixuiError as error:
@@ -83,7 +92,6 @@ def run(arguments: Sequence[str]) -> int:
         return _complain(f"{error.strerror}: {error.filename or 'a file could not be written'}", EXIT_SETUP)
     except Exception:
         return _crash()
-    return 0
 
 
 def _refuse_misspelling(word: str) -> None:
@@ -96,14 +104,20 @@ def _refuse_misspelling(word: str) -> None:
             raise FixuiError(f"{word!r} is neither a command nor a NODE. Did you mean `fixui {close[0]}`?")
 
 
-def _load(name: str) -> Callable[..., object]:
-    command = importlib.import_module(f"fixui.loop.cli.{name}").command
-    if isinstance(command, typer.Typer):
-        app = command
-    else:
+def _invoke(name: str, arguments: Sequence[str], agenda: object = None) -> int:
+    import typer
+
+    app = command = importlib.import_module(f"fixui.loop.cli.{name}").command
+    if not isinstance(command, typer.Typer):
         app = typer.Typer(add_completion=False, rich_markup_mode=None)
-        app.command(context_settings={"help_option_names": ["-h", "--help"]})(command)
-    return typer.main.get_command(app)
+        app.command(context_settings={"help_option_names": sorted(_HELP)})(command)
+    try:
+        typer.main.get_command(app)(args=arguments, prog_name=f"fixui {name}", obj=agenda)
+    except SystemExit as end:
+        if end.code == EXIT_INTERRUPTED:  # Typer's word for Ctrl-C
+            raise KeyboardInterrupt from None
+        return int(end.code or 0)
+    return 0
 
 
 def _complain(message: str, status: int) -> int:

@@ -1,11 +1,13 @@
-"""What `fix`, `verify` and their kin share: signals, the browser's early start, progress and JSON."""
+"""What the commands that run the loop share: signals, the browser's early start, progress and JSON."""
 
 import asyncio
+import importlib
 import json
 import signal
 import sys
-from collections.abc import AsyncIterator, Coroutine, Iterator
-from contextlib import asynccontextmanager, contextmanager, suppress
+from collections.abc import Awaitable, Callable, Coroutine, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -14,8 +16,17 @@ from fixui.loop.request import Request
 
 if TYPE_CHECKING:
     from fixui.loop.workshop import Workshop
+    from fixui.tools.browser.stage import Stage
 
 Result = TypeVar("Result")
+Work = Callable[["Stage"], Awaitable[int]]  # returns the exit status
+
+
+@dataclass
+class Agenda:
+    """The context object of a command that is parsed while the browser starts. The command leaves its work here."""
+
+    work: Work | None = None
 
 
 def run_until_signal(main: Coroutine[Any, Any, Result]) -> Result:
@@ -36,14 +47,31 @@ def run_until_signal(main: Coroutine[Any, Any, Result]) -> Result:
         raise KeyboardInterrupt from None
 
 
-@asynccontextmanager
-async def open_workshop(request: Request, **overrides: object) -> AsyncIterator["Workshop"]:
+async def with_early_browser(parse: Callable[[Agenda], int]) -> int:
+    """Starting the browser takes longest, so it goes first. Even the command line is read meanwhile, in a thread."""
     from fixui.tools.browser.stage import Stage
 
-    with shown_progress() as progress:
-        async with Stage() as stage:
-            # In a thread, so that the browser starts while Python imports.
-            yield await asyncio.to_thread(_workshop, request, progress, stage=stage, **overrides)
+    agenda = Agenda()
+    async with Stage() as stage:
+        status = await asyncio.to_thread(parse, agenda)
+        return await agenda.work(stage) if agenda.work else status
+
+
+def open_workshop(request: Request, stage: "Stage", progress: Progress, **overrides: Any) -> "Workshop":
+    """For the project that the request is about. It imports much, so call it in a thread."""
+    from fixui.loop.planning.targets import project_around
+    from fixui.loop.workshop import Workshop
+
+    importlib.import_module("fixui.loop.planning.planner")
+    target = request.target or (request.node if request.rules or request.ask else None)
+    project = project_around(Path.cwd(), target)
+    return Workshop(Path.cwd(), progress=progress, stage=stage, project=project, **overrides)
+
+
+def import_meanwhile(*modules: str) -> None:
+    """Loads what a later step needs, while this one waits for the browser."""
+    loop = asyncio.get_running_loop()
+    loop.run_in_executor(None, lambda: [importlib.import_module(module) for module in modules])
 
 
 @contextmanager
@@ -64,13 +92,3 @@ def print_json(result: object) -> None:
 def _log(event: Event) -> None:
     if event.kind == "result":
         print(progress_line(event), file=sys.stderr, flush=True)
-
-
-def _workshop(request: Request, progress: Progress, **settings: Any) -> "Workshop":
-    from fixui.loop.planning.targets import project_around
-    from fixui.loop.workshop import Workshop
-
-    import fixui.loop.planning.planner  # noqa: F401  # isort: skip
-
-    target = request.target or (request.node if request.rules or request.ask else None)
-    return Workshop(Path.cwd(), progress=progress, project=project_around(Path.cwd(), target), **settings)

@@ -1,24 +1,29 @@
 """`fixui verify`: the gate alone."""
 
 import asyncio
+import secrets
 import time
+from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import typer
 
 from fixui.loop.cli import options
-from fixui.loop.cli.running import open_workshop, print_json, run_until_signal
+from fixui.loop.cli.running import import_meanwhile, open_workshop, print_json, shown_progress
 from fixui.loop.request import Request
 
 if TYPE_CHECKING:
     from fixui.loop.job import Job
     from fixui.loop.judgement import Judgement
+    from fixui.tools.browser.stage import Stage
 
 _PICTURES_KEPT_FOR = 7 * 24 * 3600  # seconds
 
 
 def command(
+    context: typer.Context,
     node: options.Node = None,
     target: options.Target = None,
     file: options.File = None,
@@ -32,15 +37,16 @@ def command(
 ) -> None:
     """Judge a component against its design, or against rules. No git, no model, no edits."""
     request = Request(node, target, file, selector, url, story, tuple(css or ()), rules)
-    raise typer.Exit(run_until_signal(_verify(request, image, as_json)))
+    context.obj.work = partial(_verify, request, image, as_json)
 
 
-async def _verify(request: Request, image: Path | None, as_json: bool) -> int:
-    async with open_workshop(request) as workshop:
+async def _verify(request: Request, image: Path | None, as_json: bool, stage: "Stage") -> int:
+    with shown_progress() as progress:
+        workshop = await asyncio.to_thread(open_workshop, request, stage, progress)
         job = await workshop.plan(request)
+        import_meanwhile("fixui.loop.result", *(["scipy.ndimage"] if job.has_design else []))
         judgement = await workshop.verify(job)
-        drawing = asyncio.create_task(asyncio.to_thread(_save_picture, job, judgement, image))  # as the browser closes
-    _report(workshop.project, job, judgement, await drawing, as_json)
+    _report(workshop.project, job, judgement, _save_picture(job, judgement, image), as_json)
     return options.EXIT_STATUS[judgement.outcome]
 
 
@@ -78,15 +84,12 @@ def _save_picture(job: "Job", judgement: "Judgement", wanted: Path | None) -> Pa
 
 
 def _scratch_picture(name: str) -> Path:
-    import contextlib
-    import secrets
-
     from fixui.loop.plain_text import slug
     from fixui.tools.home import home_folder
 
     folder = home_folder("pictures")
     for old in folder.glob("*.png"):
-        with contextlib.suppress(OSError):
+        with suppress(OSError):
             if old.stat().st_mtime < time.time() - _PICTURES_KEPT_FOR:
                 old.unlink()
     return folder / f"{slug(name)}-{secrets.token_hex(4)}.png"

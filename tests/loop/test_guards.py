@@ -23,7 +23,7 @@ def listed(name):
 
 def two_components_on_one_token(folder, note_wants):
     files = {
-        "site.css": ":root {\n  --pad: 8px;\n}\n.tag {\n  padding: var(--pad);\n}\n.note {\n  padding: var(--pad);\n}\n",
+        "site.css": ":root { --pad: 8px }\n.tag {\n  padding: var(--pad);\n}\n.note {\n  padding: var(--pad);\n}\n",
         "tag.html": page("tag"),
         "note.html": page("note"),
         "apart.html": "<p>Shares nothing</p>",
