@@ -26,7 +26,7 @@ def command(
     from fixui.loop.plain_text import printable
     from fixui.tools.figma.digest import DEFAULT_BUDGET, count_tokens, digest
     from fixui.tools.figma.model import build_design
-    from fixui.tools.figma.sources import fetch_snapshots
+    from fixui.tools.figma.sources import fetch_for_reading
 
     base = Path.cwd()
     config, project = load_config(base)
@@ -35,7 +35,7 @@ def command(
         file, base = file or component.file, project
     if not node:
         raise FixuiError("There is no design to print: give a NODE, or a component that has a `node`.")
-    [snapshot] = asyncio.run(fetch_snapshots([node], file or config.file, base))
+    snapshot = asyncio.run(fetch_for_reading(node, file or config.file, base))
     text = printable(digest(build_design(snapshot), DEFAULT_BUDGET if budget is None else budget, depth, layer))
     if as_json:
         print(json.dumps({"digest": text, "tokens": count_tokens(text), "notes": snapshot.notes}))

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 from dataclasses import dataclass, field, replace
 from functools import reduce
 from typing import Literal
@@ -10,6 +9,7 @@ from typing import Literal
 from fixui.tools.errors import FixuiError
 from fixui.tools.figma.limits import MAX_DEPTH, MAX_LAYERS
 from fixui.tools.figma.model import effects, shapes
+from fixui.tools.figma.model.checked import checked
 from fixui.tools.figma.model.implied import with_implied_layout
 from fixui.tools.figma.model.layers import Aspect, Design, Layer, Mask, Remark
 from fixui.tools.figma.model.layout import Layout, read_cell, read_extent, read_layout
@@ -75,6 +75,7 @@ class _Builder:
 
     def _layer(self, node: RestObject, parent: _Parent) -> Layer:
         self.current = node
+        node = checked(node)
         layer = self._painted(node, self._placed(node, parent))
         layer = replace(layer, painted=self._ink(node, layer, parent.window))
         if data := self.snapshot.svg.get(layer.id) if layer.kind == "vector" else None:
@@ -211,10 +212,7 @@ def _within_limits(root: RestObject) -> list[RestObject]:
 def _box(raw: RestObject | None) -> Box | None:
     if not raw or raw.get("width") is None:
         return None
-    sides = [float(raw[key]) for key in ("x", "y", "width", "height")]
-    if not all(map(math.isfinite, sides)):
-        raise ValueError("its bounds are not finite")
-    return Box(*sides)
+    return Box(float(raw["x"]), float(raw["y"]), float(raw["width"]), float(raw["height"]))
 
 
 def _bounds(node: RestObject) -> Box | None:

@@ -19,6 +19,7 @@ _DECORATIONS = {"UNDERLINE": "underline", "STRIKETHROUGH": "line-through"}
 _ALIGNMENTS = {"CENTER": "center", "RIGHT": "right", "JUSTIFIED": "justify"}
 _VERTICAL: dict[str, Literal["center", "bottom"]] = {"CENTER": "center", "BOTTOM": "bottom"}
 _LISTS: dict[str, Literal["ordered", "unordered"]] = {"ORDERED": "ordered", "UNORDERED": "unordered"}
+_THIN_WEIGHTS = {"thin": 100, "extralight": 200, "ultralight": 200}
 _WORD_START = re.compile(r"(?<![\w'’])\w")
 
 
@@ -138,6 +139,8 @@ def _runs(node: RestObject, reader: PaintReader) -> tuple[Run, ...]:
 def _style(base: RestObject, override: RestObject, reader: PaintReader) -> TextStyle:
     style = base | override
     size = style.get("fontSize", 12)
+    if size <= 0:
+        raise ValueError("`fontSize` is not positive")
     unit, height = style.get("lineHeightUnit"), style.get("lineHeightPx") or size * 1.2
     if unit != "PIXELS" and "lineHeightPx" not in override and base.get("fontSize"):
         height *= size / base["fontSize"]  # a relative line height follows the run's own size
@@ -146,7 +149,7 @@ def _style(base: RestObject, override: RestObject, reader: PaintReader) -> TextS
     return TextStyle(
         family=style.get("fontFamily") or "sans-serif",
         size=size,
-        weight=round(style.get("fontWeight", 400)),
+        weight=_weight(style),
         italic=bool(override.get("italic", slanted) if "fontStyle" in override else style.get("italic", slanted)),
         line_height=height,
         line_height_unit="px" if unit == "PIXELS" else "ratio" if unit == "FONT_SIZE_%" else "auto",
@@ -159,6 +162,13 @@ def _style(base: RestObject, override: RestObject, reader: PaintReader) -> TextS
         link=(style.get("hyperlink") or {}).get("url"),
         line_height_known=unit != "INTRINSIC_%" or "lineHeightPx" in override or same_font,
     )
+
+
+def _weight(style: RestObject) -> int:
+    """Font files overstate their thinnest weights, to get round Windows. Web fonts go by the style's name."""
+    weight: int = round(style.get("fontWeight", 400))
+    name = re.sub(r"[ -]|italic", "", str(style.get("fontStyle")).lower())
+    return _THIN_WEIGHTS.get(name, weight) if 200 <= weight < 300 else weight
 
 
 def _cased(characters: str, transform: str, previous: str = "") -> str:

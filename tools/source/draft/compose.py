@@ -16,7 +16,7 @@ from fixui.tools.source.draft.lettering import Lettering, link_target, text_name
 from fixui.tools.source.draft.names import all_words, given_name, phrase, without, words
 from fixui.tools.source.draft.placement import container_css, placement_css, root_css, spare_width
 from fixui.tools.source.draft.surfaces import Surfaces
-from fixui.tools.source.draft.tree import Element, Slot, Use
+from fixui.tools.source.draft.tree import NO_TAG, Element, Slot, Use
 
 _FLEX = ("display", "flex-direction", "flex-wrap", "align-items", "justify-content", "align-content", "gap")
 _TEXT_ALIGN = {"center": "center", "flex-end": "right"}
@@ -48,7 +48,8 @@ class Composer:
         placed = as_placed(layer) if image else layer
         placement = root_css(placed) if spot.parent is None else placement_css(placed, spot.parent)
         if use := self.imported(layer) if spot.parent else None:
-            return Element("div", given_name(layer) or "slot", placement | {"display": "grid"}, {}, [use], layer=layer)
+            style = placement | {"display": "grid"} if placement else {}
+            return Element("div" if style else NO_TAG, given_name(layer) or "slot", style, {}, [use], layer=layer)
         if image:
             small = max(layer.local.width, layer.local.height) <= _LARGEST_ICON
             fallback = given_name(spot.parent) if spot.parent and len(spot.parent.children) == 1 else ""

@@ -54,6 +54,9 @@ class Controls:
             control.attributes = {"type": "search" if "search" in all_words(layer) else "text", **control.attributes}
         if role == "textarea":
             control.style["resize"] = "none"
+        if layer.horizontal.intent == "hug":  # a control can't hug its words
+            placement = placement | {"width": px(layer.local.width)}
+            placement.pop("min-width", None)
         icons = [self._icon(child, layer) for child in layer.children if not child.text]
         return _with_icons(control, icons, placement)
 

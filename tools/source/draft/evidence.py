@@ -1,4 +1,4 @@
-"""What a reduced JSON leaves unsaid and Figma's export shows: where a stroke lies, and list markers."""
+"""What a reduced JSON leaves unsaid and Figma's export shows: where strokes lie, list markers, how wide text is."""
 
 from __future__ import annotations
 
@@ -40,7 +40,15 @@ class _Export:
         if layer.text and "text-runs" in layer.silent and (kind := self._marker(layer)):
             paragraphs = tuple(replace(each, list_kind=kind, level=1) for each in layer.text.paragraphs)
             return replace(layer, text=replace(layer.text, paragraphs=paragraphs))
+        if layer.text and layer.horizontal.intent == "fill":
+            return self._with_ink(layer)
         return layer
+
+    def _with_ink(self, layer: Layer) -> Layer:
+        """How wide the words are tells whether a hugging parent has its size from them."""
+        box, columns = layer.box, np.flatnonzero(self._ink(layer.box).any(axis=0)) / self.scale
+        painted = Box.from_edges(box.x + columns[0], box.y, box.x + columns[-1], box.bottom) if columns.size else None
+        return replace(layer, painted=painted)
 
     def _with_stroke(self, layer: Layer) -> Layer:
         stroke, box = layer.stroke, layer.box

@@ -101,4 +101,4 @@ def _inherit_type(root: Element) -> None:
 
 
 def _is_heading(element: Element) -> bool:
-    return element.tag[0] == "h" and element.tag[1:].isdigit()
+    return element.tag[:1] == "h" and element.tag[1:].isdigit()

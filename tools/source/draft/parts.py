@@ -39,7 +39,11 @@ def extract_parts(root: Element, taken: set[str]) -> list[Part]:
     nodes = [node for each in (root, *(part.root for part in extractor.parts)) for node in _nodes(each)]
     for part in extractor.parts:
         uses = [node for node in nodes if isinstance(node, Use | Each) and node.part is part]
-        small = len(list(_nodes(part.root))) <= 3 and len(part.props) <= 2 and not any(each.item for each in part.props)
+        small = (
+            len(list(_nodes(part.root))) <= 3
+            and (len(part.props) <= 2 or _is_import(part))
+            and not any(each.item for each in part.props)
+        )
         part.inline = small and len(uses) == 1 and isinstance(uses[0], Each)
     return extractor.parts
 
@@ -105,6 +109,8 @@ class _Extractor:
             for index, (slot, _) in enumerate(slots(template))
             if slot.content or any(row[index] != slot.value for row in values)
         ]
+        for index, slot in chosen:
+            slot.choices = tuple(dict.fromkeys(str(row[index]) for row in values)) if slot.choices else ()
         in_lists = max(Counter(self.parents[member] for member in members).values()) >= _SHORTEST_LIST
         props = bind(template, [slot for _, slot in chosen], takes_children=not in_lists)
         uses = [
@@ -139,6 +145,10 @@ def _variant_word(axis: str, value: str) -> str:
 def _stem(element: Element) -> str:
     kind = phrase(kind_of(element.layer)) if element.layer and element.tag != "a" and not _is_wrapper(element) else ""
     return without(" ".join(word for word in (kind or element.name).split() if not word.isdigit()), {"text"}) or "item"
+
+
+def _is_import(part: Part) -> bool:
+    return any(isinstance(node, Use) and node.part.source for node in _nodes(part.root))
 
 
 def _is_wrapper(element: Element) -> bool:

@@ -4,7 +4,7 @@ import math
 
 from fixui.tools.figma.model import Extent, Layer, Sides, css, percent, px
 from fixui.tools.figma.model.css import Style
-from fixui.tools.source.draft.flow import content_box, cross_alignment, flowing, footprint, wraps_text
+from fixui.tools.source.draft.flow import NEAR, content_box, cross_alignment, flowing, footprint, wraps_text
 
 LATER_SIBLINGS = "& > :not(:first-child)"
 _SCREEN_WIDTH = 768  # from here on, a root with auto layout is a section of a page, and is fluid
@@ -126,7 +126,8 @@ def _along(layer: Layer, parent: Layer) -> Style:
             return {"flex": f"1 1 {'100%' if alone else px(math.floor(size))}"}
         if hugged:
             return {"flex-grow": "1"} if _main(parent, parent).minimum or not layer.text else {}
-        return {"flex": "1"} | ({f"min-{side}": "0"} if layer.text or flowing(layer) else {})
+        share = "1" if _shares_evenly(parent) else f"1 1 {px(size)}"
+        return {"flex": share} | ({f"min-{side}": "0"} if layer.text or flowing(layer) else {})
     squeezed = not hugged and (
         row or any(footprint(each).bottom > content_box(parent).bottom + 0.01 for each in flowing(parent))
     )
@@ -135,6 +136,19 @@ def _along(layer: Layer, parent: Layer) -> Style:
     if layer.text and row and not hugged and not _overflows(parent):
         return {"flex-basis": px(size)}
     return {side: px(size)} | ({"flex-shrink": "0"} if squeezed or row else {})
+
+
+def _shares_evenly(parent: Layer) -> bool:
+    """Whether `flex: 1` gives the filling children their sizes. It shares out only what is inside their paddings."""
+    insides = set()
+    for child in flowing(parent):
+        extent, inside = _main(child, parent), content_box(child)
+        if extent.intent == "fill" and (child.local.width if _is_row(parent) else child.local.height) not in (
+            extent.minimum,
+            extent.maximum,
+        ):
+            insides.add(inside.width if _is_row(parent) else inside.height)
+    return not insides or max(insides) - min(insides) < NEAR
 
 
 def _across(layer: Layer, parent: Layer) -> Style:

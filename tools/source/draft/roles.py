@@ -104,7 +104,7 @@ def _field_role(layer: Layer, named: set[str]) -> Role | None:
     if len(strings) != 1 or len(strings) + len(icons) < len(layer.children) or named & {"button", "btn", "label"}:
         return None
     text = strings[0].text
-    if not text or len(text.runs) > 1 or not text.style.color or layer.horizontal.intent == "hug":
+    if not text or len(text.runs) > 1 or not text.style.color:
         return None
     if layer.stroke and (layer.stroke.dashes or not layer.stroke.color):
         return None

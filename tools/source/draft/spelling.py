@@ -12,7 +12,7 @@ from fixui.tools.source.draft.house import House
 from fixui.tools.source.draft.markup import VOID_TAGS, Around, Data, Tag, string
 from fixui.tools.source.draft.names import camel, numbered, phrase
 from fixui.tools.source.draft.stylesheet import ASSET_URL
-from fixui.tools.source.draft.tree import Each, Element, File, Node, Part, Slot, Use, Value
+from fixui.tools.source.draft.tree import NO_TAG, Each, Element, File, Node, Part, Slot, Use, Value
 
 Scope = dict[str, str]  # how each prop is reached inside a loop; otherwise it goes by its name
 
@@ -34,6 +34,8 @@ class Speller(ABC):
     taken: set[str] = field(default_factory=set)
 
     def tag(self, element: Element, scope: Scope) -> Tag:
+        if element.tag == NO_TAG and isinstance(use := element.children[0], Use):
+            return self.use(use, scope)
         children = [self.node(child, scope) for child in element.children]
         mixed = len(element.children) > 1 and any(isinstance(child, str | Slot) for child in element.children)
         mixed = mixed and not any(isinstance(child, Element) and child.tag == "br" for child in element.children)

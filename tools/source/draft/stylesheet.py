@@ -107,7 +107,8 @@ class Stylesheet:
         families = []
         for name, groups in by_name.items():
             labels = variant_names([group[0] for group in groups])
-            related = not self.scoped and len(set(labels)) == len(groups) and not any(each[0].states for each in groups)
+            alike = len({group[0].tag for group in groups}) == 1 and not any(group[0].states for group in groups)
+            related = alike and not self.scoped and len(set(labels)) == len(groups)
             families += [(name, groups)] if related else [(name, [group]) for group in groups]
         return families
 

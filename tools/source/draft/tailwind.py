@@ -35,7 +35,6 @@ _WHOLE_CLASSES = {
     "display: none": "hidden",
     "line-height: 1": "leading-none",
     "flex: 1": "flex-1",
-    "flex: 1 1 100%": "grow basis-full",
     "max-width: none": "max-w-none",
     "border-radius: inherit": "rounded-[inherit]",
     "text-overflow: ellipsis": "text-ellipsis",
@@ -134,6 +133,8 @@ class Utilities:
     def _declaration(self, name: str, value: str, element: Element, style: Style) -> str:
         if (whole := _WHOLE_CLASSES.get(f"{name}: {value}", KEYWORDS.get(name, {}).get(value))) is not None:
             return whole
+        if name == "flex":
+            return f"grow {self._themed({'flex-basis': value.split()[-1]}, element)}"
         if name == "size":
             return self._themed({"width": value, "height": value}, element)
         if name == "border-radius" and value == "50%" and "size" in style:

@@ -9,6 +9,8 @@ from pathlib import Path
 from fixui.tools.figma.model import Layer
 from fixui.tools.figma.model.css import Style
 
+NO_TAG = ""  # of an element that only stands for its one child, a component of the project
+
 
 @dataclass(frozen=True)
 class File:
