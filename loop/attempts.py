@@ -149,6 +149,7 @@ class Attempts:
             guard_output=(self.best.guard_output if self.best else None) or latest_failure,
             polish=self.outcome == "pass",
             mapped=self.mapped,
+            suspect_tokens=self._neighbours.suspect_tokens(self.job, self.best) if self.best else frozenset(),
             watched=self._neighbours.cases_of(name for attempt in made for name in attempt.broke),
         )
 

@@ -9,6 +9,11 @@ from fixui.tools.gate.verdict import Finding, Note
 
 Json = dict[str, Any]
 
+_FINDING_KEYS = (
+    *("check", "node", "layer", "selector", "property", "expected", "actual", "source", "case"),
+    *("message", "token", "variable", "variable_source"),
+)
+
 
 def result_of(judgement: JudgementRecord, folder: Path | None = None) -> Json:
     """`folder` is the one that the record's picture is relative to."""
@@ -41,20 +46,7 @@ def component_result(run: Run, component: ComponentRecord) -> Json:
 
 
 def finding_result(finding: Finding) -> Json:
-    keys = (
-        "check",
-        "node",
-        "layer",
-        "selector",
-        "property",
-        "expected",
-        "actual",
-        "source",
-        "case",
-        "message",
-        "token",
-    )
-    return {key: getattr(finding, key) for key in keys} | {"count": len(finding.places) or 1}
+    return {key: getattr(finding, key) for key in _FINDING_KEYS} | {"count": len(finding.places) or 1}
 
 
 def _note(note: Note) -> Json:

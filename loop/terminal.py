@@ -2,6 +2,7 @@
 
 import os
 import sys
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -47,8 +48,10 @@ class Terminal:
     def findings(self, judgement: JudgementRecord, *, excerpts: bool = False) -> None:
         """`excerpts` quotes each finding's line from the checkout, so it suits only a judgement of the checkout."""
         several_cases = len(judgement.cases) > 1
-        for number, finding in enumerate(judgement.findings[:_MOST_FINDINGS], start=1):
-            self._finding(number, finding, several_cases)
+        numbers: Counter[str | None] = Counter()  # as in each case's picture
+        for finding in judgement.findings[:_MOST_FINDINGS]:
+            numbers[finding.case] += 1
+            self._finding(numbers[finding.case], finding, several_cases)
             if excerpts:
                 self._excerpt(finding)
             self.line()
@@ -129,7 +132,8 @@ class Terminal:
             one_line(finding.layer, 80) + (f" ({finding.node})" if finding.node else ""),
             one_line(finding.selector or "", 80) if finding.selector != finding.layer else "",
             f"{len(finding.places)} places" if len(finding.places) > 1 else "",
-            f"token {one_line(finding.token)}" if finding.token else "",
+            f"from {one_line(finding.variable)}" if finding.variable else "",
+            f"in Figma {one_line(finding.token)}" if finding.token else "",
             f"case {one_line(finding.case)}" if finding.case and several_cases else "",
         ]
         self.line((f"  [{number}] ", "dim"), "  ".join(filter(None, about)))

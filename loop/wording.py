@@ -65,7 +65,7 @@ def commit_message(job: Job, attempt: AttemptRecord, *, is_new: bool, is_polish:
     paragraphs = [
         one_line(action, room) + ending,
         _wrapped(summary),
-        f"Attempt {attempt.number} on {one_line(component)}, by the {attempt.fixer} fixer. Verdict: {judgement.verdict}.",
+        _wrapped(f"Attempt {attempt.number} on {component}, by the {attempt.fixer} fixer: {judgement.verdict}."),
         _wrapped(judgement.reason or ""),
         "\n".join(["Findings left:", *(one_line(line, 300) for line in left)]) if left else "",
     ]

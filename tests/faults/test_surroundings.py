@@ -134,7 +134,7 @@ async def test_figma_failing_midway_leaves_nothing_and_spoils_no_later_run(scene
         for name, value in figma.env.items():
             monkeypatch.setenv(name, value)
         figma.fail("images", 429, retry_after=400_000)
-        with pytest.raises(FixuiError, match="(?i)starter"):
+        with pytest.raises(FixuiError, match=r"(?i)starter"):
             await fix(stage, scene.repo, request)
         assert (scene.runs(), scene.branches()) == ([], [])
         _, card = await fix(stage, scene.repo, request)

@@ -14,7 +14,7 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from fixui.tools.git.mirror import Mirror, mirror_checkout
-from fixui.tools.git.repository import Repository
+from fixui.tools.git.repository import GitError, Repository
 from fixui.tools.home import home_folder
 
 _PREFIX = "fixui-"
@@ -57,6 +57,8 @@ def open_worktree(checkout: Repository, base: str | None) -> Iterator[Worktree]:
 def scratch_worktree(checkout: Repository, commit: str) -> Iterator[Repository]:
     """An ordinary, detached checkout of one commit."""
     with _registered(checkout, commit) as tree:
+        if Repository.find(tree.root) != tree:
+            raise GitError("core.worktree in the repository's config leads every worktree to your own files.")
         tree.git("reset", "--quiet", "--hard", "--no-recurse-submodules", commit)
         yield tree
 

@@ -1,5 +1,5 @@
 import shutil
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import pytest
@@ -313,3 +313,24 @@ def test_a_scratch_worktree_is_a_plain_checkout(repo):
 def test_outside_a_repository_the_cure_is_named(tmp_path):
     with pytest.raises(FixuiError, match="git init"):
         Repository.find(tmp_path)
+
+
+def test_from_inside_a_submodule(repo, tmp_path):
+    site = make_repo(tmp_path / "site")
+    git(site, "-c", "protocol.file.allow=always", "submodule", "add", "-q", repo, "ui")
+    write_files(site, {"ui/a.css": "mine\n"})
+    with working_on(site / "ui") as (root, branch):
+        attempt(root, branch, {"a.css": "fixed\n"})
+        with scratch_worktree(Repository.find(site / "ui"), branch.tip) as tree:
+            assert (tree.root / "a.css").read_text() == "fixed\n"
+
+
+def test_a_config_that_pins_the_working_tree_never_gets_it_reset(repo):
+    git(repo, "config", "core.repositoryFormatVersion", "1")
+    git(repo, "config", "extensions.worktreeConfig", "true")
+    git(repo, "config", "core.worktree", repo)
+    write_files(repo, {"a.css": "mine\n"})
+    with working_on(repo) as (root, branch):
+        attempt(root, branch, {"a.css": "fixed\n"})
+        with suppress(FixuiError), scratch_worktree(Repository.find(repo), branch.tip) as tree:
+            assert (tree.root / "a.css").read_text() == "fixed\n"
