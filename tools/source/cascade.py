@@ -70,7 +70,7 @@ class Styled:
     place: Literal["root", "inside", "outside"]
     parent: Styled | None = field(repr=False)
     children: tuple[ElementRef, ...] = field(default=(), repr=False)
-    has_text: bool = False
+    natural_size: dict[str, float] = field(default_factory=dict)  # of a picture
     ordinal: int = 0  # among the document's elements with this tag
     rules: list[Rule] = field(default_factory=list, repr=False)
 

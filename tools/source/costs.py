@@ -7,10 +7,9 @@ TOKEN_OF_ANOTHER_ROLE = 3.0  # a surface colour for text
 TOKEN_DROPPED = 4.0  # a literal where a token stood
 
 # Correcting a token where it is defined, on top of the literal's cost.
-TOKEN_NAMED_BY_DESIGN = -2.0
+TOKEN_AT_FAULT = -2.0  # the design names it, its scale wants the value, or several of its users do
 TOKEN_SLIPPED = 1.0
 TOKEN_LOOKS_RIGHT = 9.0  # it fits its scale, or the wanted value is far from it
-TOKEN_BLAMED_AGAIN = -3.0  # another of its users is wrong in the same way
 
 # Where the edit goes.
 STRAY_REMOVED = -1.0

@@ -88,7 +88,7 @@ class Inspector:
             place=facts["place"],
             parent=parent,
             children=tuple(map(ElementRef, facts["children"])),
-            has_text=facts["hasText"],
+            natural_size=dict(zip(("width", "height"), facts["naturalSize"], strict=True)),
             ordinal=facts["ordinal"],
         )
         rules = [self._rule(match["rule"], styled) for match in entry.get("matchedCSSRules", [])]

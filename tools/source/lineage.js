@@ -19,7 +19,7 @@
       box: [x, y, width, height],
       place: index > rootAt ? "outside" : index === rootAt && !pseudo ? "root" : "inside",
       children: pseudo ? [] : [...element.children].filter((child) => child.getClientRects().length).map(pathOf),
-      hasText: element.textContent.trim() !== "",
+      naturalSize: [element.naturalWidth ?? 0, element.naturalHeight ?? 0],
       ordinal: [...document.getElementsByTagName(element.localName)].indexOf(element),
     };
   };

@@ -3,11 +3,13 @@
 from collections.abc import AsyncIterator, Iterable
 from contextlib import asynccontextmanager
 from importlib.resources import files
-from typing import Any
 
 from fixui.tools.browser.view import View
 from fixui.tools.source.patches import Effect, Restyle, Retext, RuleBody, RuleChange, spliced
 from fixui.tools.source.sheets import sheet_key
+
+# Beside nested rules, the browser takes a body to reach from its first declaration to its last.
+_BOOKEND = "--fixui-trial:0;"
 
 
 @asynccontextmanager
@@ -31,12 +33,14 @@ async def previewed(view: View, effects: Iterable[Effect]) -> AsyncIterator[None
     ]
     bodies = await _new_bodies(view, [each for each in unique if isinstance(each, RuleChange)])
     # From the last rule to the first, so that no change moves a rule that is still to come.
-    await _set_texts(view, [_edit(sheet, body, body.text, text) for sheet, body, text in reversed(bodies)])
+    for sheet, body, text in reversed(bodies):
+        await _set_text(view, sheet, body, body.text, text)
     try:
         await view.page.evaluate(script, {"restyles": restyles, "retexts": retexts})
         yield
     finally:
-        await _set_texts(view, [_edit(sheet, body, text, body.text) for sheet, body, text in bodies])
+        for sheet, body, text in bodies:
+            await _set_text(view, sheet, body, text, body.text)
         if restyles or retexts:
             await view.page.evaluate(script, {"restyles": [], "retexts": []})
 
@@ -49,17 +53,13 @@ async def _new_bodies(view: View, changes: list[RuleChange]) -> list[tuple[str, 
         if len(sheets) > 1:
             replies = [await view.cdp.send("CSS.getStyleSheetText", {"styleSheetId": sheet}) for sheet in sheets]
             sheets = [sheet for sheet, reply in zip(sheets, replies, strict=True) if body.text in reply["text"]]
-        found += [(sheet, body, text) for sheet in sheets]
+        found += [(sheet, body, f"{_BOOKEND}{text};{_BOOKEND}") for sheet in sheets]
     return found
 
 
-def _edit(sheet: str, body: RuleBody, present: str, text: str) -> dict[str, Any]:
+async def _set_text(view: View, sheet: str, body: RuleBody, present: str, text: str) -> None:
     *above, last = present.split("\n")
     width = len(last.encode("utf-16-le", "surrogatepass")) // 2
+    start = {"startLine": body.line, "startColumn": body.column}
     end = {"endLine": body.line + len(above), "endColumn": width + (0 if above else body.column)}
-    return {"styleSheetId": sheet, "range": {"startLine": body.line, "startColumn": body.column, **end}, "text": text}
-
-
-async def _set_texts(view: View, edits: list[dict[str, Any]]) -> None:
-    if edits:
-        await view.cdp.send("CSS.setStyleTexts", {"edits": edits})
+    await view.cdp.send("CSS.setStyleTexts", {"edits": [{"styleSheetId": sheet, "range": start | end, "text": text}]})

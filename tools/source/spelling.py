@@ -24,8 +24,14 @@ def spellings(value: str, splices: Sequence[Splice], tokens: Sequence[Token]) ->
     found = []
     for choice in product(*(each[: 3 if len(options) < 3 else 1] for each in options)):
         changes = [(splice.start, splice.end, text) for splice, (_, text) in zip(splices, choice, strict=True)]
-        found.append((max(cost for cost, _ in choice), spliced(value, changes)))
+        found.append((_cost_of(choice), spliced(value, changes)))
     return found
+
+
+def _cost_of(choice: Sequence[tuple[float, str]]) -> float:
+    """That of the dearest part. The others only break ties."""
+    dearest, *others = sorted((cost for cost, _ in choice), reverse=True)
+    return dearest + sum(others) / 100
 
 
 def _splice_spellings(splice: Splice, replaced: str, tokens: Sequence[Token]) -> list[tuple[float, str]]:
@@ -41,7 +47,7 @@ def _splice_spellings(splice: Splice, replaced: str, tokens: Sequence[Token]) ->
 
     options = [[(0.0, part)] if isinstance(part, str) else choices_for(part) for part in splice.parts]
     choices = product(*options)
-    return sorted((max(cost for cost, _ in choice), "".join(text for _, text in choice)) for choice in choices)
+    return sorted((_cost_of(choice), "".join(text for _, text in choice)) for choice in choices)
 
 
 def _with_color_tokens(wanted: Wanted, tokens: Sequence[Token]) -> str:

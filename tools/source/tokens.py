@@ -3,7 +3,9 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
+from colorsys import rgb_to_hsv
 
+from fixui.tools.color import Color
 from fixui.tools.source import costs
 from fixui.tools.source.cascade import Styled
 from fixui.tools.source.css.properties import Family
@@ -39,6 +41,7 @@ _FILLERS = {"color", "colors", "colour", "default", "size", "var"}
 _SYNONYMS = {"bg": "background", "fg": "text", "foreground": "text", "spacing": "space", "rounded": "radius"}
 # A slip leaves a value near the right one. Further off, the wrong token was more likely picked.
 _NEAR_COLOR = 20.0
+_NEAR_HUE = 30 / 360
 _NEAR_SHARE = 0.5
 
 
@@ -56,7 +59,7 @@ def custom_properties(element: Styled, source: str) -> list[Token]:
 
 
 def name_words(name: str) -> list[str]:
-    return re.findall(r"[a-z]+|\d+(?:\.\d+)?(?:x+[sl])?", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).lower())
+    return re.findall(r"[^\W\d_]+|\d+(?:\.\d+)?(?:x+[sl])?", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).lower()) or [""]
 
 
 def family_of(token: Token) -> Family:
@@ -127,23 +130,37 @@ def _is_sibling(token: Token, replaced: str) -> bool:
     return bool(stem) and stem == [word for word in name_words(replaced) if word != "var"][:-1]
 
 
-def correction_cost(token: Token, others: Sequence[Token], wanted: Wanted, uses: Callable[[], int]) -> float:
-    """The cost of giving a token the wanted value. `uses` counts the project's references to it."""
+def correction_cost(
+    token: Token, others: Sequence[Token], wanted: Wanted, uses: Callable[[], int], *, is_suspect: bool = False
+) -> float:
+    """The cost of giving a token the wanted value. `uses` counts the lines of the project that refer to it."""
     if is_named(token, wanted.binding):
-        return costs.TOKEN_NAMED_BY_DESIGN
+        return costs.TOKEN_AT_FAULT
     if any(is_named(other, wanted.binding) and has_value(other, wanted) for other in others):
         return costs.TOKEN_LOOKS_RIGHT
     old, new = (amount(value, wanted.family, wanted.units) for value in (token.value, wanted.value))
+    by_scale = _by_scale(token, others, wanted) if old is not None else []
+    if old in by_scale:
+        return costs.TOKEN_LOOKS_RIGHT
+    if new in by_scale or is_suspect:
+        return costs.TOKEN_AT_FAULT
     if old is None or new is None:
-        before, after = color(token.value), color(wanted.value)
-        near = before.distance(after) < _NEAR_COLOR if before and after else True
-        return costs.TOKEN_SLIPPED if near or uses() <= 1 else costs.TOKEN_LOOKS_RIGHT
-    by_scale = _by_scale(token, others, wanted)
-    if old in by_scale or new in by_scale:
-        return costs.TOKEN_LOOKS_RIGHT if old in by_scale else costs.TOKEN_NAMED_BY_DESIGN
-    leaves_grid = wanted.family == "space" and old % 4 == 0 and new % 4 != 0
-    near = abs(new - old) <= _NEAR_SHARE * max(abs(old), abs(new)) and not leaves_grid
-    return costs.TOKEN_SLIPPED if near or uses() <= 1 else costs.TOKEN_LOOKS_RIGHT
+        is_near = _is_near(color(token.value), color(wanted.value))
+    else:
+        is_step = wanted.family == "space" and _STEP.fullmatch(name_words(token.name)[-1]) is not None
+        leaves_grid = is_step and old % 4 == 0 and new % 4 != 0
+        is_near = abs(new - old) <= _NEAR_SHARE * max(abs(old), abs(new)) and not leaves_grid
+    return costs.TOKEN_SLIPPED if is_near or uses() <= 1 else costs.TOKEN_LOOKS_RIGHT
+
+
+def _is_near(one: Color | None, other: Color | None) -> bool:
+    """Between strong colours, distances are large even for two shades that go by one name."""
+    if not one or not other:
+        return True
+    (hue, strength, _), (other_hue, other_strength, _) = (rgb_to_hsv(c.red, c.green, c.blue) for c in (one, other))
+    turn = abs(hue - other_hue)
+    is_one_hue = min(strength, other_strength) > 0.3 and min(turn, 1 - turn) < _NEAR_HUE
+    return one.distance(other) < _NEAR_COLOR * (2 if is_one_hue else 1)
 
 
 def _by_scale(token: Token, others: Sequence[Token], wanted: Wanted) -> list[float]:

@@ -22,6 +22,7 @@ class Tracer(Context):
     def __init__(self, view: View, files: SourceFiles | None = None) -> None:
         super().__init__(view, files or SourceFiles(Workspace(repository_top(view.mount.root), view.mount.root)))
         self.languages: list[Language] = [Stylesheets(self), Attributes(self), StyleObjects(self), Tailwind(self)]
+        self.suspect_tokens: set[str] = set()  # those that other declarations want changed too
         self._traced: dict[tuple[Declaration, str], list[Written]] = {}
 
     async def trace(self, declaration: Declaration, longhand: str) -> list[Written]:

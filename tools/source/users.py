@@ -31,11 +31,14 @@ def _through_index(files: SourceFiles, index: SourceFile, path: Path) -> list[Pa
 
 
 def users_of_token(files: SourceFiles, name: str) -> dict[Path, int]:
-    """How often each file refers to a custom property, a Sass variable, a constant or a step of a Tailwind theme."""
+    """On how many lines each file refers to a custom property, a Sass variable, a constant or a step of a Tailwind theme."""
     patterns = [rf"(?<![\w-]){re.escape(name)}(?![\w-]|\s*:)"]
     step = _THEME_NAMESPACE.sub("", name).partition("--")[0]
     if step and step[0] != "$":
         patterns.append(rf"(?<![\w-])[a-z]+(?:-[a-z]+)?-{re.escape(step)}(?![\w-])")
     used = re.compile("|".join(patterns))
-    counts = {file.path: len(used.findall(file.text)) for file in files.some(files.paths, STYLESHEETS + TEMPLATES)}
+    counts = {
+        file.path: sum(1 for line in file.text.split("\n") if used.search(line)) if step in file.text else 0
+        for file in files.some(files.paths, STYLESHEETS + TEMPLATES)
+    }
     return {path: count for path, count in counts.items() if count}

@@ -20,7 +20,7 @@ from fixui.tools.source.written import Wanted
 Remedies = Callable[[Complaint], Iterator[Remedy]]
 
 _VALUE_CHECKS = ("text", "type", "paint", "rules", "spacing", "geometry")
-_NO_PROPERTY = ("matches", "overflow", "contrast")
+_NO_PROPERTY = ("matches", "overflow", "contrast", "lines", "font-face")
 _MOST_CHILDREN = 4
 _LARGEST_REBATE = 1.0  # by which a patch can be cheaper than its remedy
 
@@ -76,10 +76,8 @@ def grouped(findings: Sequence[Finding]) -> list[tuple[Finding, ...]]:
     return [tuple(group.values()) for group in groups.values()]
 
 
-async def complaint_of(
-    tracer: Tracer, reference: Reference, findings: tuple[Finding, ...], place: int = 0
-) -> Complaint | None:
-    at = findings[0].places[place]
+async def complaint_of(tracer: Tracer, reference: Reference, findings: tuple[Finding, ...]) -> Complaint | None:
+    at = findings[0].places[0]
     element = await tracer.inspector.styled(at.element) if at.element else None
     if not element:
         return None

@@ -12,7 +12,7 @@ from fixui.loop.fixers.measured.complaints import is_repairable
 from fixui.loop.fixers.measured.report import other_users, summary
 from fixui.loop.fixers.measured.search import Search
 from fixui.loop.job import Case
-from fixui.tools.errors import RenderError, UndeterminedError
+from fixui.tools.errors import RenderError, StageLostError, UndeterminedError
 from fixui.tools.source import costs
 from fixui.tools.source.files import SourceFiles
 from fixui.tools.source.patches import Patch, TextEdit, merge, spliced
@@ -34,7 +34,7 @@ class MeasuredFixer:
         if not any(map(is_repairable, findings)):
             return Edits("No finding is a wrong value that can be traced.")
         self._learn_from(brief)
-        attempt = _Attempt(brief, [*brief.job.cases, *getattr(brief, "watched", ())], self._refused)
+        attempt = _Attempt(brief, [*brief.job.cases, *brief.watched], self._refused)
         await attempt.run()
         self._offered = [repair.patch for repair in attempt.repairs]
         notes = [*attempt.obstacles, *other_users(brief, attempt.repairs, attempt.loaded)]
@@ -88,8 +88,13 @@ class _Attempt:
                         self.repairs += pending.repairs if pending else []
                         pending = None
                         search = await self._search(bench, reading)
-            except (RenderError, UndeterminedError):
+            except StageLostError:
+                if pending:
+                    self._restore(pending)
+                raise
+            except (RenderError, UndeterminedError) as error:
                 if pending is None:
+                    self.obstacles.append(f"Edits could not be tried: {error}")
                     return
                 holds = False
             if not holds and pending:
@@ -110,6 +115,8 @@ class _Attempt:
     async def _search(self, bench: Bench, reading: Reading) -> Search:
         own_cases = len(self.brief.job.cases)
         self.loaded |= {path for tracer in bench.tracers[:own_cases] for path in tracer.view.loaded_files}
+        for tracer in bench.tracers:
+            tracer.suspect_tokens |= self.brief.suspect_tokens
         search = Search(bench, reading, own_cases, self._is_allowed, self._trials_left, self._one_guess)
         await search.run()
         self._trials_left = search.trials_left
@@ -145,9 +152,12 @@ class _Attempt:
         self._touched |= written.originals.keys()
         return written
 
-    def _take_back(self, written: _Written) -> None:
+    def _restore(self, written: _Written) -> None:
         for path, content in written.originals.items():
             self.brief.workspace.write_bytes(path, content)
+
+    def _take_back(self, written: _Written) -> None:
+        self._restore(written)
         patches = {frozenset(repair.patch.edits): repair.patch for repair in written.repairs}
         suspects = [edits for edits, patch in patches.items() if not patch.exact] or list(patches)
         if len(suspects) == 1 or self._one_guess:

@@ -1,13 +1,14 @@
 """Finds, on one bench, the cheapest patches that cure the findings and cause no others."""
 
-from collections import Counter
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncGenerator, Callable
+from contextlib import aclosing
 from dataclasses import dataclass, field
 
 from fixui.loop.fixers.measured.bench import Bench, Reading, Repair, Symptom, symptoms
 from fixui.loop.fixers.measured.complaints import complaint_of, grouped, is_layout, patches_for
 from fixui.tools.gate.verdict import Finding
 from fixui.tools.source import costs
+from fixui.tools.source.locate import culprit_of
 from fixui.tools.source.patches import Patch, TextEdit
 
 Edits = frozenset[TextEdit]
@@ -30,12 +31,11 @@ class Search:
     trials_left: int
     one_guess: bool = False  # stop after the first patch that needs a fresh load to confirm it
     repairs: list[Repair] = field(default_factory=list)
-    _blamed: Counter[Edits] = field(default_factory=Counter)
 
     async def run(self) -> None:
         groups = self._groups()
         if sum(len(findings[0].places) for _, findings in groups) > 1:
-            await self._count_blame(groups)
+            await self._blame_tokens(groups)
         if len(groups) > 1 and not self.one_guess:
             await self._all_at_once(groups)
         tried: set[frozenset[Symptom]] = set()
@@ -53,10 +53,10 @@ class Search:
         found = [(case, group) for case, verdict in enumerate(verdicts) for group in grouped(verdict.findings)]
         return sorted(found, key=lambda group: is_layout(group[1][0]))
 
-    async def _candidates(self, group: Group, place: int = 0) -> AsyncIterator[Patch]:
+    async def _candidates(self, group: Group) -> AsyncGenerator[Patch]:
         case, findings = group
         tracer = self.bench.tracers[case]
-        complaint = await complaint_of(tracer, self.bench.cases[case].reference, findings, place)
+        complaint = await complaint_of(tracer, self.bench.cases[case].reference, findings)
         if not complaint:
             return
         is_doubtful = self.reading.verdicts[case].unpaired > 0 and is_layout(findings[0])
@@ -68,38 +68,28 @@ class Search:
                 seen.add(frozenset(patch.edits))
                 yield patch
 
-    async def _likeliest(self, group: Group, place: int = 0) -> list[Patch]:
-        """The first candidate, and those that a second blame could put before it."""
-        found: list[Patch] = []
-        async for patch in self._candidates(group, place):
-            if found and patch.cost + costs.TOKEN_BLAMED_AGAIN > found[0].cost:
-                break
-            found.append(patch)
-        return sorted(
-            found, key=lambda patch: patch.cost + costs.TOKEN_BLAMED_AGAIN * (self._blamed[frozenset(patch.edits)] > 1)
-        )
-
-    async def _count_blame(self, groups: list[Group]) -> None:
-        """A token that is behind several wrong declarations is more likely wrong than each of them."""
-        blamers: dict[Edits, set[object]] = {}
-        for group in groups:
-            for place in {0, len(group[1][0].places) - 1}:
-                patches = await self._likeliest(group, place)
-                local = next((patch.edits[0] for patch in patches if not patch.tokens), None)
-                for patch in (each for each in patches if each.tokens):
-                    blamers.setdefault(frozenset(patch.edits), set()).add(local and (local.file, local.start))
-        self._blamed = Counter({edits: len(each) for edits, each in blamers.items()})
+    async def _blame_tokens(self, groups: list[Group]) -> None:
+        """A token that is wrong in the same way in several declarations is more likely at fault than each of them."""
+        users: dict[tuple[str, str], set[object]] = {}
+        for case, (finding, *_) in groups:
+            for place in {finding.places[0], finding.places[-1]}:
+                culprit = await culprit_of(self.bench.tracers[case], finding, place)
+                if culprit and culprit.token:
+                    user = culprit.declaration.file, culprit.declaration.offset
+                    users.setdefault((culprit.token.name, finding.expected), set()).add(user)
+        for tracer in self.bench.tracers:
+            tracer.suspect_tokens |= {token for (token, _), each in users.items() if len(each) > 1}
 
     async def _all_at_once(self, groups: list[Group]) -> None:
         """Plain slips are independent, and their first candidates are right: one trial shows it."""
         chosen: list[Repair] = []
         for case, findings in groups:
-            for patch in (await self._likeliest((case, findings)))[:1]:
-                is_plain = not is_layout(findings[0]) or (
-                    findings[0].check != "geometry" and patch.cost < costs.INDIRECT
-                )
-                if is_plain and not self._must_wait(findings, patch, chosen):
-                    chosen.append(Repair(patch, case, findings))
+            async with aclosing(self._candidates((case, findings))) as candidates:
+                patch = await anext(candidates, None)
+            if not patch or self._must_wait(findings, patch, chosen):
+                continue
+            if not is_layout(findings[0]) or (findings[0].check != "geometry" and patch.cost < costs.INDIRECT):
+                chosen.append(Repair(patch, case, findings))
         if len(chosen) > 1:
             after = await self._trial(chosen)
             cured = {each for repair in chosen for each in symptoms(repair.case, repair.findings)}
@@ -111,7 +101,7 @@ class Search:
         case, findings = group
         best: tuple[Repair, Reading] | None = None
         last_trial = max(self.trials_left - _TRIALS_PER_COMPLAINT, 0)
-        async for patch in self._in_order(group):
+        async for patch in self._candidates(group):
             if self.trials_left <= last_trial or (best and patch.cost > best[0].patch.cost + _WORTH_A_CLEAN_CURE):
                 break
             if self._must_wait(findings, patch, self.repairs):
@@ -132,14 +122,6 @@ class Search:
             self.repairs.append(best[0])
             self.reading = best[1]
         return True
-
-    async def _in_order(self, group: Group) -> AsyncIterator[Patch]:
-        first = await self._likeliest(group) if self._blamed else []
-        for patch in first:
-            yield patch
-        async for patch in self._candidates(group):
-            if patch not in first:
-                yield patch
 
     async def _trial(self, repairs: list[Repair]) -> Reading:
         self.trials_left -= 1

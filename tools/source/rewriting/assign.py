@@ -137,7 +137,10 @@ def _depth_cost(tracer: Tracer, replacement: Replacement, depth: int) -> float:
     def uses() -> int:
         return sum(users_of_token(tracer.files, written.name).values())
 
-    return correction_cost(token, written.tokens(), wanted, uses) + depth * costs.NEXT_CHOICE / 4
+    return (
+        correction_cost(token, written.tokens(), wanted, uses, is_suspect=written.name in tracer.suspect_tokens)
+        + depth * costs.NEXT_CHOICE / 4
+    )
 
 
 async def _removal_cost(tracer: Tracer, written: Written, goal: Goal) -> float | None:

@@ -23,6 +23,7 @@ class Axis:
 
 AXES = {"x": Axis("width", "left", "right", "column", "row"), "y": Axis("height", "top", "bottom", "row", "column")}
 
+_INK_SLACK = 1.5
 _PLACES = ("flex-start", "center", "flex-end", "stretch")
 _PLACING = re.compile(
     r"(align|justify|place)-.*|flex(-grow|-shrink|-wrap|-basis)?|transform|translate|scale|aspect-ratio"
@@ -37,6 +38,12 @@ def size(complaint: Complaint) -> Iterator[Remedy]:
     is_fixed = extent is None or extent.intent == "fixed"
     values = {each.property: px(element.pixels(each.property) + (shortfall(each) or 0)) for each in complaint.findings}
     if all(_is_stated(element, name) for name in values):
+        # A picture is measured by its ink, which is blurred at the edges and may not reach them.
+        natural = {name: element.natural_size[name] for name in values}
+        if all(own and abs(own - (length(values[name]) or 0)) <= _INK_SLACK for name, own in natural.items()):
+            yield assigning(
+                -costs.NEXT_CHOICE, element, {name: px(own) for name, own in natural.items()}, may_add=False
+            )
         yield assigning(0.0 if is_fixed else costs.RELATED, element, values, may_add=False)
     yield from sizes_of(element, axis, delta, costs.RELATED)
     yield from _tracks(element, axis, delta)

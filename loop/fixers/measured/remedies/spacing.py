@@ -109,7 +109,7 @@ def _distances(element: Styled, side: str, delta: float, wanted: float, kinds: t
             yield assigning(-costs.INDIRECT, element, {f"margin-{each}": "0px" for each in SIDES})
         twin = longhand.replace(side, OPPOSITE[side])
         # Margins that collapse don't add up.
-        for value in dict.fromkeys([present + delta, wanted, 0.0]):
+        for value in dict.fromkeys([present + delta, *([wanted] if longhand.startswith("margin") else [])]):
             if value == present or (value < 0 <= present):
                 continue
             cost = costs.NEXT_CHOICE if value in (0, wanted) and present else costs.RELATED

@@ -45,8 +45,11 @@ def stroke(complaint: Complaint) -> Iterator[Remedy]:
     elif finding.expected == "none":
         yield from (Remedy(rank * costs.NEXT_CHOICE, steps) for rank, steps in enumerate(_erasures(element, sides)))
     else:
-        align = complaint.layer.stroke.align if complaint.layer and complaint.layer.stroke else "inside"
-        yield from _drawings(element, _read(finding.expected, sides, _INSIDE_SHARE[align]))
+        drawn, layout = (complaint.layer.stroke, complaint.layer.layout) if complaint.layer else (None, None)
+        designed = layout.padding._asdict() if layout and drawn and not drawn.in_layout else {}
+        is_padded_right = any(element.pixels(f"padding-{side}") == designed.get(side) != 0 for side in sides)
+        wanted = _read(finding.expected, sides, _INSIDE_SHARE[drawn.align if drawn else "inside"])
+        yield from _drawings(element, wanted, is_padded_right=is_padded_right)
 
 
 def _read(shorthand: str, sides: tuple[str, ...], inside: float) -> _Stroke:
@@ -130,14 +133,15 @@ def _erasures(element: Styled, sides: tuple[str, ...]) -> Iterator[Steps]:
         yield removals(*_RING_VARIABLES) or (_with_shadows(element, [each for each in shadows if not each.is_stroke]),)
 
 
-def _drawings(element: Styled, wanted: _Stroke) -> Iterator[Remedy]:
+def _drawings(element: Styled, wanted: _Stroke, *, is_padded_right: bool = False) -> Iterator[Remedy]:
+    """Where the padding is right as it is, a border alone would push the content in, if only by a pixel."""
     width, inside = wanted.width, wanted.width * wanted.inside
     parts = {"width": px(width), "style": wanted.style, "color": wanted.color}
     if _bordered(element, wanted.sides) == list(wanted.sides):
         yield assigning(0.0, element, {f"border-{side}-color": wanted.color for side in wanted.sides})
     border = Assign(element, {f"border-{side}-{part}": value for side in wanted.sides for part, value in parts.items()})
     misplaced = costs.INDIRECT * (wanted.inside < 1)
-    yield Remedy(misplaced, (border,))
+    yield Remedy(misplaced + costs.INDIRECT * is_padded_right, (border,))
     if paddings := _paddings(element, wanted.sides, -width):
         yield Remedy(misplaced, (border, *paddings))
     others = _shadows(element)

@@ -43,6 +43,11 @@ DECLARATIONS = {
         {"top": "2px"},
         "body { top: 0; & .card { top: 2px; } left: 0; }",
     ),
+    "rules beside a nested one": (
+        "body {\n  top: 0;\n}\n.card {\n  top: 1px;\n  opacity: 0.5;\n\n  & { left: 1px; }\n  right: 1px;\n}\n",
+        {"top": "2px", "opacity": "1", "left": "30px", "right": "40px"},
+        "body {\n  top: 0;\n}\n.card {\n  top: 2px;\n\n  & { left: 30px; }\n  right: 40px;\n}\n",
+    ),
     "font": (
         ".card { font: 12px/1.5 serif; }",
         {"font-weight": "600", "line-height": "15px"},
