@@ -41,7 +41,7 @@ def shared_causes(findings: Mapping[str, Sequence[Finding]]) -> list[Cause]:
         names = tuple(dict.fromkeys(name for name, _ in left))
         if len(names) > 1:
             explained.update(left)
-            sources = {finding.source for _, finding in left}
+            sources = {_source(key, finding) for _, finding in left}
             causes.append(Cause(*key, sources.pop() if len(sources) == 1 else None, names))
     return sorted(causes, key=lambda cause: -len(cause.components))
 
@@ -55,12 +55,18 @@ def repaired_causes(record: RunRecord) -> list[Cause]:
     return shared_causes({each.name: each.before.findings for each in passing if each.before})
 
 
+def _source(key: _Key, finding: Finding) -> str | None:
+    return finding.variable_source if key[1] == finding.variable else finding.source
+
+
 def _keys(finding: Finding) -> Iterator[_Key]:
     """The best name first. Equal values alone prove nothing, as 12px for 16px is everywhere, except for colours."""
     values = finding.actual, finding.expected
-    if finding.token:
-        yield "token", finding.token, *values
+    if finding.variable:
+        yield "token", finding.variable, *values
     if finding.source:
         yield "line", finding.source, *values
+    if finding.token:  # the design's variable, where the code has spelled its value out
+        yield "token", finding.token, *values
     if all(COLOUR.fullmatch(value) for value in values):
         yield "colour", "", *values

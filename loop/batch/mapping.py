@@ -72,7 +72,8 @@ def print_proposal(proposal: Proposal) -> None:
 def add_to_config(proposal: Proposal, path: Path) -> int:
     """Appends the matches that aren't listed yet, and returns how many. What the file holds stays as it is."""
     config = read_config(path)
-    nodes = {_id_of(look.node) for entry in config.components for look in (entry, *entry.cases) if look.node}
+    listed = [node for entry in config.components for node in (entry.node, *(case.node for case in entry.cases))]
+    nodes = {_id_of(node) for node in listed if node}
     targets = {entry.target for entry in config.components}
     names = {entry.name.casefold() for entry in config.components if entry.name}
     new = [match for match in proposal.matched if match.design["id"] not in nodes and str(match.code) not in targets]

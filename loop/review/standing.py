@@ -79,7 +79,8 @@ def gist(component: ComponentRecord) -> str:
     """What there is to say about it in one line."""
     standing, judgement = standing_of(component), latest(component)
     if standing is Standing.MATCHES:
-        return ""
+        kinds = Counter(note.kind for note in judgement.notes) if judgement else Counter()
+        return ", ".join(f"{kinds[kind]} {kind}" for kind in ("accepted", "ignored") if kinds[kind])
     if standing is Standing.REPAIRED:
         if component.before is None:
             return "written from the design"

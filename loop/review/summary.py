@@ -1,11 +1,12 @@
 """A run in the terminal."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from pathlib import Path
 
 from fixui.loop.batch.causes import Cause, remaining_causes, repaired_causes
 from fixui.loop.plain_text import counted, one_line
-from fixui.loop.record import AttemptRecord, ComponentRecord
+from fixui.loop.record import AttemptRecord, ComponentRecord, RunRecord
 from fixui.loop.review.next_steps import Step, has_changes, next_steps
 from fixui.loop.review.standing import Standing, failures_first, gist, headline, latest, standing_of, tally_text
 from fixui.loop.review.wording import dollars, duration
@@ -23,6 +24,7 @@ _STYLES = {
     Standing.MATCHES: "green",
 }
 _MOST_NAMES = 12
+_MOST_NOTES = 8
 _MOST_DIFF_LINES = 300
 
 
@@ -77,6 +79,7 @@ def _overview(terminal: Terminal, run: Run) -> None:
         _cause(terminal, cause, "")
     for cause in repaired_causes(record):
         _cause(terminal, cause, ", repaired")
+    _notes(terminal, record)
     counts = f": {tally_text(record)}" if len(record.components) > 1 else ""
     terminal.line("\n", (one_line(headline(record)), VERDICT_STYLES[record.verdict]), counts, secret=False)
     if record.branch:
@@ -102,6 +105,23 @@ def _cause(terminal: Terminal, cause: Cause, remark: str) -> None:
     more = len(cause.components) - _MOST_NAMES
     names = ", ".join(map(one_line, cause.components[:_MOST_NAMES])) + (f" and {more} more" if more > 0 else "")
     terminal.line((f"  {names}", "dim"))
+
+
+def _notes(terminal: Terminal, record: RunRecord) -> None:
+    """Each once, with those that most components share first."""
+    notes: dict[str, list[str]] = defaultdict(list)
+    for component in record.components:
+        judgement = latest(component) if len(record.components) > 1 else None
+        own = [note.message for note in judgement.notes if note.kind == "info"] if judgement else []
+        for note in dict.fromkeys([*component.notes, *own]):
+            notes[note].append(component.name)
+    if notes:
+        terminal.line()
+    for note, names in sorted(notes.items(), key=lambda item: -len(item[1]))[:_MOST_NOTES]:
+        whose = one_line(names[0]) if len(names) == 1 else counted(len(names), "component")
+        terminal.line(("note: ", "cyan"), f"{whose}: {one_line(note, 600)}")
+    if (more := len(notes) - _MOST_NOTES) > 0:
+        terminal.line(f"and {counted(more, 'more note')}, in the report")
 
 
 def _attempt(terminal: Terminal, attempt: AttemptRecord) -> None:

@@ -19,6 +19,7 @@ from tests.support.repos import write_files
 
 TOKENS = {"brand": "#4338ca", "ink": "#1b1f3b", "muted": "#5b6078", "paper": "#ffffff", "tint": "#eef0ff"}
 WRONG_BRAND = "#2563eb"
+BACKDROP = "#e4e6f1"
 SCALE = 2
 SHEET_HEAD = """<meta charset="utf-8"><link rel="stylesheet" href="fonts/fonts.css"><style>
 * { box-sizing: border-box; margin: 0 }
@@ -239,7 +240,7 @@ async def _draw_designs(stage, folder, designs):
         f'<div style="width:400px;height:360px">{_drawn(root, ids[name])}</div>' for name, root in designs.items()
     )
     sheet = folder / "sheet.html"
-    sheet.write_text(f"{SHEET_HEAD}<body><main>{cells}</main>", "utf-8")
+    sheet.write_text(f"{SHEET_HEAD}<body><main style='background:{BACKDROP}'>{cells}</main>", "utf-8")
     async with stage.open(Mount(folder.resolve(), sheet.relative_to(folder)), Frame(2000, scale=SCALE)) as view:
         origin = await view.root_box()
         measured = await view.page.evaluate(MEASURE)
@@ -252,7 +253,7 @@ async def _draw_designs(stage, folder, designs):
     for name, root in designs.items():
         covered = {side: math.ceil(value) for side, value in boxes[ids[name]].items()}
         x, y, width, height = (value * SCALE for value in covered.values())
-        snapshot = {"scale": SCALE, "image_box": covered}
+        snapshot = {"scale": SCALE, "image_box": covered, "backdrop": BACKDROP}
         node = _node(root, ids[name], boxes, None)
         write_files(folder / "designs" / name, {"node.json": json.dumps(node), "snapshot.json": json.dumps(snapshot)})
         picture.crop((x, y, x + width, y + height)).save(folder / "designs" / name / "expected.png")

@@ -13,8 +13,9 @@ from fixui.loop.plain_text import counted, printable
 from fixui.loop.review import standing
 from fixui.loop.review.next_steps import next_steps
 from fixui.loop.review.report import REPORT_NAME
+from fixui.loop.review.report.album import Album
 from fixui.loop.review.report.patches import read_patch
-from fixui.loop.review.report.views import ComponentView, view_of
+from fixui.loop.review.report.views import view_of
 from fixui.loop.review.wording import dollars, duration
 from fixui.loop.runs import Run, without_secrets
 from fixui.tools.files import write_atomically
@@ -34,7 +35,10 @@ def write_report(run: Run, path: Path | None = None) -> Path:
 def render_report(run: Run) -> str:
     # A record that is still in memory hasn't been through the redaction that saving applies.
     record = run.record.model_validate(without_secrets(run.record.model_dump(mode="json"), run.redact))
-    components = [view_of(each, f"c{number}") for number, each in enumerate(standing.failures_first(record), start=1)]
+    album = Album(run.folder)
+    components = [
+        view_of(each, f"c{number}", album) for number, each in enumerate(standing.failures_first(record), start=1)
+    ]
     script = _assets(_SCRIPTS)
     return (
         _environment()
@@ -48,7 +52,8 @@ def render_report(run: Run) -> str:
             remaining_causes=remaining_causes(record),
             repaired_causes=repaired_causes(record),
             next_steps=next_steps(record),
-            pictures=_pictures(run.folder, components),
+            pictures=album.encoded,
+            fonts=_fonts(),
             style=_assets(_STYLES),
             script=script,
             script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
@@ -76,15 +81,11 @@ def _assets(names: tuple[str, ...]) -> Markup:
     return Markup("\n".join((folder / name).read_text(encoding="utf-8") for name in names))
 
 
-def _pictures(folder: Path, components: list[ComponentView]) -> dict[str, str]:
-    """Each picture once, however often it is shown. A record from elsewhere can't name files outside its folder."""
-    names = {shot.picture for view in components for case in view.cases for shot in case.shots}
-    paths = {name: (folder / name).resolve() for name in sorted(names)}
-    return {
-        name: base64.b64encode(path.read_bytes()).decode()
-        for name, path in paths.items()
-        if path.is_relative_to(folder.resolve()) and path.is_file()
-    }
+def _fonts() -> dict[int, str]:
+    """The demo's typeface, so that a report looks the same on every machine."""
+    folder = files("fixui.loop.demo") / "project" / "fonts"
+    faces = {weight: (folder / f"figtree-{weight}.woff2").read_bytes() for weight in (400, 500, 600)}
+    return {weight: base64.b64encode(face).decode() for weight, face in faces.items()}
 
 
 def _placed_on(box: Box, canvas: Box) -> str:

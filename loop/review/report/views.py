@@ -1,9 +1,10 @@
 """One component of a run, arranged for the report: its pictures on one canvas, and its findings placed on them."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import reduce
 
 from fixui.loop.record import CaseRecord, ComponentRecord, JudgementRecord, PicturesRecord
+from fixui.loop.review.report.album import Album
 from fixui.loop.review.standing import Standing, fixed_findings, gist, latest, standing_of
 from fixui.tools.gate.verdict import Finding, Note, Outcome
 from fixui.tools.geometry import Box
@@ -49,7 +50,6 @@ class CaseView:
     reason: str | None
     figma: Shot | None
     renders: list[Shot]  # before, where it differs, and after
-    scores: dict[str, float]
 
     @property
     def shots(self) -> list[Shot]:
@@ -90,7 +90,7 @@ class ComponentView:
         return node if node and node.startswith("https://www.figma.com/") else None
 
 
-def view_of(component: ComponentRecord, view_id: str) -> ComponentView:
+def view_of(component: ComponentRecord, view_id: str, album: Album) -> ComponentView:
     now = latest(component) or JudgementRecord(verdict="undetermined")
     before = component.before or now
     names = [case.name for case in now.cases]
@@ -111,7 +111,7 @@ def view_of(component: ComponentRecord, view_id: str) -> ComponentView:
         gist=gist(component),
         reason=component.error or now.reason,
         cases=[
-            _case_view(case, earlier.get(case.name), [each for each in findings if each.case == index])
+            _case_view(case, earlier.get(case.name), [each for each in findings if each.case == index], album)
             for index, case in enumerate(now.cases)
         ],
         remaining=[each for each in findings if each.side == "after"],
@@ -120,21 +120,21 @@ def view_of(component: ComponentRecord, view_id: str) -> ComponentView:
     )
 
 
-def _case_view(case: CaseRecord, before: PicturesRecord | None, findings: list[FindingView]) -> CaseView:
+def _case_view(case: CaseRecord, before: PicturesRecord | None, findings: list[FindingView], album: Album) -> CaseView:
     marks = [Mark(each, place.box) for each in findings for place in each.finding.places[:_MOST_MARKS] if place.box]
 
-    def shot(side: str, label: str, pictures: PicturesRecord, *sides: str) -> Shot:
-        own = tuple(mark for mark in marks if mark.finding.side in sides)
-        return Shot(side, label, pictures.actual, pictures.box, own)
+    def shot(side: str, label: str, pictures: PicturesRecord | None, *marked: str) -> Shot | None:
+        name = pictures and (pictures.expected if side == "figma" else pictures.actual)
+        if not (pictures and name and (size := album.add(name))):
+            return None
+        # An export shares its corner with the render, which is larger where the component has grown.
+        box = replace(pictures.box, width=size[0] / pictures.scale, height=size[1] / pictures.scale)
+        return Shot(side, label, name, box, tuple(mark for mark in marks if mark.finding.side in marked))
 
     after = case.pictures
-    renders = []
-    if before and (not after or before.actual != after.actual):
-        renders.append(shot("before", "Before", before, "before"))
-    if after:
-        renders.append(
-            shot("after", "After", after, "after") if renders else shot("after", "Code", after, "before", "after")
-        )
-    either = after or before
-    figma = Shot("figma", "Figma", either.expected, either.box, tuple(marks)) if either and either.expected else None
-    return CaseView(case.name, case.verdict, case.reason, figma, renders, case.scores)
+    if before and not (after and after.actual == before.actual):
+        renders = [shot("before", "Before", before, "before"), shot("after", "After", after, "after")]
+    else:
+        renders = [shot("after", "Code", after, "before", "after")]
+    figma = shot("figma", "Figma", after or before)
+    return CaseView(case.name, case.verdict, case.reason, figma, list(filter(None, renders)))

@@ -6,10 +6,10 @@ from tests.support.records import finding
 
 
 def test_one_token_explains_its_users_whatever_property_they_use_it_for():
-    wrong = {"actual": "#2563eb", "expected": "#4338ca", "token": "brand", "source": "tokens.css:2"}
+    wrong = {"actual": "#2563eb", "expected": "#4338ca", "variable": "--brand", "variable_source": "tokens.css:2"}
     findings = {f"c{n}": [finding(property=("color", "background-color")[n % 2], **wrong)] for n in range(11)}
     (cause,) = shared_causes(findings | {"other": [finding()]})
-    assert (cause.title, cause.subject, cause.source) == ("One token explains 11 components", "brand", "tokens.css:2")
+    assert (cause.title, cause.subject, cause.source) == ("One token explains 11 components", "--brand", "tokens.css:2")
 
 
 def test_equal_lengths_in_different_files_are_no_shared_cause():

@@ -82,7 +82,7 @@ class Viewer {
     for (const each of this.all(".stage")) each.hidden = each !== stage;
     for (const view of stage.querySelectorAll("[data-mode]")) {
       view.hidden = view.dataset.mode !== mode || (view.dataset.side ?? side) !== side;
-      if (!view.hidden && mode === "diff") drawDiff(view);
+      if (!view.hidden && view.querySelector("canvas")) drawDiff(view);
     }
     for (const button of this.all("[data-setting]")) button.ariaPressed = settings[button.dataset.setting] === button.value;
     this.page.querySelector(".sides").hidden = mode === "beside" || sides.length < 2;
