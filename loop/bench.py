@@ -17,7 +17,7 @@ from fixui.loop.planning.planner import Planner
 from fixui.loop.progress import Progress
 from fixui.loop.record import ComponentRecord, StopReason
 from fixui.loop.threads import to_the_end
-from fixui.loop.unjudged import Unjudged
+from fixui.loop.unjudged import Unjudged, is_only_words
 from fixui.loop.verify import absent_target
 from fixui.loop.worksite import Worksite
 from fixui.tools.files import write_atomically
@@ -74,11 +74,10 @@ class Bench:
         return record
 
     async def _work_on(self, work: Attempts) -> StopReason:
-        is_only_words = isinstance(work.job.cases[0].reference, Unjudged)
-        if is_only_words and not await self._state_as_rules(work):
+        if is_only_words(work.job) and not await self._state_as_rules(work):
             await work.begin()
-            may_edit = self._claude and self._site.config.fixer != "measured" and not work.budget.exhausted
-            return await attempt_unjudged(work, self._claude) if self._claude and may_edit else "undetermined"
+            claude = None if self._site.config.fixer == "measured" or work.budget.exhausted else self._claude
+            return await attempt_unjudged(work, claude) if claude else "undetermined"
         await work.begin()
         if work.outcome == "fail" and (work.best is None or self._claude):
             work.mapped = await asyncio.to_thread(self._planner.mapped, work.job)
@@ -131,6 +130,8 @@ class Bench:
     def _conclude(self, work: Attempts) -> None:
         site, best = self._site, work.best or absent_target(work.job)
         work.record.after = site.run.store(best, draw=best.outcome != "pass")
+        if best.outcome == "fail":  # such as the way to get a font, without which an attempt couldn't be judged
+            work.note(attempt.judgement.reason for attempt in work.record.attempts if attempt.judgement.reason)
         if work.record.stop == "no progress" and site.config.fixer == "auto" and not self._claude:
             work.note([f"What is left can't be repaired by measurement. {HOW_TO_GET_CLAUDE}"])
         if work.record.attempts:

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from fixui.loop.job import Job
 from fixui.tools.browser.mount import Frame
 from fixui.tools.browser.view import View
 from fixui.tools.gate.verdict import Pictures, Verdict
@@ -30,3 +31,7 @@ class Unjudged:
 
     def describe(self, budget: int) -> str:
         return ""
+
+
+def is_only_words(job: Job) -> bool:
+    return isinstance(job.cases[0].reference, Unjudged)

@@ -2,30 +2,35 @@
 
 from __future__ import annotations
 
-import asyncio
 from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
+from fixui.loop.config import Component, Config, find_config, read_config
+from fixui.loop.job import Job
+from fixui.loop.judgement import Judgement
+from fixui.loop.planning.planner import Planner
 from fixui.loop.progress import Event, Progress, quiet
+from fixui.loop.request import Request
+from fixui.loop.runs import Run, redactor_for
+from fixui.loop.threads import to_the_end
+from fixui.loop.unjudged import is_only_words
+from fixui.loop.verify import judge_job
 from fixui.tools.browser.stage import Stage
 from fixui.tools.errors import FixuiError
 
-if TYPE_CHECKING:
+if TYPE_CHECKING:  # `verify` needs neither git nor the fixers, and doesn't wait for them to load
     from fixui.loop.bench import Bench
-    from fixui.loop.config import Component, Config
     from fixui.loop.fixers.claude import ClaudeFixer
-    from fixui.loop.job import Job
-    from fixui.loop.judgement import Judgement
-    from fixui.loop.planning.planner import Planner
-    from fixui.loop.request import Request
-    from fixui.loop.runs import Run
 
 
 class Workshop:
-    """`overrides` are settings of fixui.toml, such as `fixer`; None leaves one alone. A `stage` is only borrowed."""
+    """`folder` is where the user stands, and fixui.toml is looked for from there, or from `project`.
+
+    `overrides` are settings of that file, such as `fixer`; None leaves one alone. A `stage` is only borrowed.
+    """
 
     def __init__(
         self,
@@ -37,15 +42,11 @@ class Workshop:
         project: Path | None = None,
         **overrides: object,
     ) -> None:
-        from fixui.loop.config import find_config, load_config
-
         self.folder = folder.resolve()
-        near = (project or self.folder).resolve()
-        if config is None:
-            config, self.project = load_config(near)
-        else:
-            self.project = found.parent if (found := find_config(near)) else near
-        self.config = config.overridden(**overrides)
+        near = (project or folder).resolve()
+        file = find_config(near)
+        self.project = file.parent if file else near
+        self.config = (config or (read_config(file) if file else Config())).overridden(**overrides)
         self.progress = progress
         self.stage = stage or Stage()
         self._owns_stage = stage is None
@@ -69,22 +70,15 @@ class Workshop:
 
     async def verify(self, job: Job) -> Judgement:
         """In the user's checkout, as it is. Any number may run at once."""
-        from fixui.loop.verify import judge_job
-
         if job.target and not (job.cases[0].mount.root / job.target).exists():
             told = " ".join(job.notes) or f"{job.target.as_posix()} doesn't exist."
             raise FixuiError(f"{told} Name another TARGET, or have `fixui fix` write it.")
         self.progress(Event(job.name, "working", "verifying"))
         return await judge_job(self.stage, job)
 
-    def start_run(self) -> Run:
-        from fixui.loop.runs import Run
-
-        return Run.start(self.project, "fix")
-
     async def fix(self, job: Job, run: Run | None = None) -> Run:
         """A whole run on one component. A caller that passes a new `run` can still read it after an interruption."""
-        run = run or self.start_run()
+        run = run or Run.start(self.project, "fix")
         try:
             with run.active():
                 async with self.bench(run, job.name, [job]) as bench:
@@ -99,7 +93,6 @@ class Workshop:
     async def bench(self, run: Run, name: str, jobs: Sequence[Job] = ()) -> AsyncIterator[Bench]:
         """A worktree on the branch `fixui/<name>`, or on the one that the run has. `jobs` guard one another."""
         from fixui.loop.bench import Bench
-        from fixui.loop.runs import redactor_for
         from fixui.loop.worksite import open_worksite
 
         self.require_fixers(jobs)
@@ -107,7 +100,7 @@ class Workshop:
         self.progress(Event(name, "working", "making a worktree"))
         async with open_worksite(self.stage, run, self.config, self.project, name) as site:
             yield Bench(site, self._planner(), jobs, self._claude, self.progress)
-            await asyncio.to_thread(site.complete)
+            await to_the_end(site.complete)
 
     def require_repository(self) -> None:
         from fixui.tools.git.repository import Repository
@@ -116,13 +109,12 @@ class Workshop:
 
     def require_fixers(self, jobs: Sequence[Job]) -> None:
         from fixui.loop.fixers.claude import HOW_TO_GET_CLAUDE
-        from fixui.loop.unjudged import Unjudged
 
         if self._claude:
             return
         if self.config.fixer == "claude":
             raise FixuiError(f"The Claude fixer has no credentials. {HOW_TO_GET_CLAUDE}")
-        if any(isinstance(job.cases[0].reference, Unjudged) for job in jobs):
+        if any(map(is_only_words, jobs)):
             raise FixuiError(f"--ask needs Claude, and --rules doesn't. {HOW_TO_GET_CLAUDE}")
 
     @cached_property
@@ -133,6 +125,4 @@ class Workshop:
         return ClaudeFixer(self.config.model) if has_credentials() else None
 
     def _planner(self) -> Planner:
-        from fixui.loop.planning.planner import Planner
-
         return Planner(self.config, self.project, self.folder)

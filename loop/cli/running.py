@@ -62,7 +62,6 @@ def open_workshop(request: Request, stage: "Stage", progress: Progress, **overri
     from fixui.loop.planning.targets import project_around
     from fixui.loop.workshop import Workshop
 
-    importlib.import_module("fixui.loop.planning.planner")
     target = request.target or (request.node if request.rules or request.ask else None)
     project = project_around(Path.cwd(), target)
     return Workshop(Path.cwd(), progress=progress, stage=stage, project=project, **overrides)

@@ -44,7 +44,8 @@ async def _verify(request: Request, image: Path | None, as_json: bool, stage: "S
     with shown_progress() as progress:
         workshop = await asyncio.to_thread(open_workshop, request, stage, progress)
         job = await workshop.plan(request)
-        import_meanwhile("fixui.loop.result", *(["scipy.ndimage"] if job.has_design else []))
+        if job.has_design:
+            import_meanwhile("scipy.ndimage")
         judgement = await workshop.verify(job)
     _report(workshop.project, job, judgement, _save_picture(job, judgement, image), as_json)
     return options.EXIT_STATUS[judgement.outcome]

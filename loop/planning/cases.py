@@ -7,7 +7,9 @@ from pathlib import Path
 
 from fixui.loop.config import Component, Config, Look
 from fixui.loop.job import Case
+from fixui.loop.planning.sample_text import is_supplied
 from fixui.loop.planning.targets import Target
+from fixui.loop.unjudged import Unjudged
 from fixui.tools.browser.mount import Mount, State
 from fixui.tools.errors import FixuiError
 from fixui.tools.figma.snapshot import Snapshot
@@ -63,8 +65,6 @@ def make_cases(mounts: Mounts, snapshots: Mapping[str, Snapshot]) -> tuple[Case,
     if entry.rules:
         cases += _ruled(mounts, mounts.project / entry.rules)
     if not cases and entry.ask:
-        from fixui.loop.unjudged import Unjudged
-
         cases = [mounts.case(DEFAULT_CASE, entry, Unjudged(entry.viewport))]
     if not cases:
         raise FixuiError(f"{entry.label}: `variants` covers none of the component set's variants.")
@@ -89,7 +89,6 @@ def _designed_looks(entry: Component, snapshots: Mapping[str, Snapshot]) -> Iter
 
 
 def _design_reference(entry: Component, case: str, look: Look, snapshot: Snapshot) -> Reference:
-    from fixui.loop.planning.sample_text import is_supplied
     from fixui.tools.figma.model import build_design
     from fixui.tools.gate.design_reference import DesignReference
     from fixui.tools.gate.exceptions import Accept, Exceptions, Ignore

@@ -10,6 +10,7 @@ from fixui.loop.planning.targets import split_target
 from fixui.loop.request import Request
 from fixui.tools.errors import FixuiError
 from fixui.tools.figma.links import NodeRef
+from fixui.tools.figma.snapshot import RestObject, Snapshot
 from fixui.tools.figma.sources import locate
 
 
@@ -30,15 +31,15 @@ class Entries:
             raise FixuiError("With no design to go by, fixui needs a TARGET, --url or --story.")
         return request
 
-    def listed(self, request: Request, node_id: str | None = None) -> Component | None:
-        """The component of fixui.toml that the request means. With `node_id`, snapshots are looked into as well."""
+    def listed(self, request: Request, design: Snapshot | None = None) -> Component | None:
+        """The component of fixui.toml that the request means: by its NODE's spelling, or by its `design` once read."""
         if request.node and (named := self._config.component_named(request.node)):
             return named
         matches = [entry for entry in self._config.components if self._has_target(entry, request.target)]
         if not request.node:
             return matches[0] if request.target and matches else None
-        if node_id:
-            matches = [entry for entry in matches if node_id in self.node_ids(entry)]
+        if design:
+            matches = [entry for entry in matches if any(_holds(place, design) for place in self._places(entry))]
         elif matches:
             wanted = self._place(request.node, request.file or self._config.file, self._folder)
             matches = [entry for entry in matches if any(_same(wanted, place) for place in self._places(entry))]
@@ -73,20 +74,6 @@ class Entries:
         place = self._place(node, None, self._folder)
         return self._path_text(place) if isinstance(place, Path) else node
 
-    def node_ids(self, entry: Component) -> set[str]:
-        """The ids of its designs, and of the Figma components that they are instances of. Figma isn't asked."""
-        from fixui.tools.figma.trees import read_tree
-
-        ids = set()
-        for place in self._places(entry):
-            if isinstance(place, NodeRef):
-                ids.add(place.node)
-                continue
-            with suppress(FixuiError):
-                node = read_tree(place)
-                ids |= {node[key] for key in ("id", "componentId") if node.get(key)}
-        return ids
-
     def mapped(self, besides: Path | None) -> dict[str, str]:
         """Figma ids to the code that exists for them, which a new component should import."""
         return {
@@ -95,7 +82,8 @@ class Entries:
             if entry.target
             and (file := split_target(entry.target, self._project)[0]) != besides
             and (self._project / file).is_file()
-            for node_id in self.node_ids(entry)
+            for place in self._places(entry)
+            for node_id in _ids(place)
         }
 
     def _is_node(self, text: str) -> bool:
@@ -143,3 +131,29 @@ def _same(one: Path | NodeRef, other: Path | NodeRef) -> bool:
     if isinstance(one, NodeRef) and isinstance(other, NodeRef):
         return one.node == other.node and (one.file == other.file or None in (one.file, other.file))
     return one == other
+
+
+def _holds(place: Path | NodeRef, design: Snapshot) -> bool:
+    """An id alone proves little, since every Figma file has a 1:2."""
+    if isinstance(place, NodeRef):
+        file = design.source.get("file")
+        return _same(place, NodeRef(file if isinstance(file, str) else None, design.node["id"]))
+    root = _root_of(place)
+    return all(root.get(key) == design.node.get(key) for key in ("id", "name"))
+
+
+def _ids(place: Path | NodeRef) -> list[str]:
+    """The design's own, and that of the Figma component which it is an instance of. Figma isn't asked."""
+    if isinstance(place, NodeRef):
+        return [place.node]
+    root = _root_of(place)
+    return [root[key] for key in ("id", "componentId") if root.get(key)]
+
+
+def _root_of(snapshot: Path) -> RestObject:
+    from fixui.tools.figma.trees import read_tree
+
+    try:
+        return read_tree(snapshot)
+    except FixuiError:  # another component's mistake
+        return {}

@@ -37,7 +37,7 @@ class Planner:
         if entry.node and not listed and self._config.components:
             # A selection or a snapshot shows only now which node it is.
             snapshot = self._snapshot(entry, entry.node)
-            if listed := self._entries.listed(request, snapshot.node.get("id")):
+            if listed := self._entries.listed(request, snapshot):
                 entry = self._entries.entry(request, listed)
                 self._snapshots[self._file(entry), self._entries.node_text(request.node or "")] = snapshot
                 await self._fetch([entry])

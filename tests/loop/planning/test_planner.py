@@ -68,6 +68,15 @@ async def test_a_link_finds_the_entry_that_holds_its_snapshot_with_one_read(proj
     assert figma.endpoints().count("nodes") == 1
 
 
+async def test_the_same_id_in_another_design_is_another_component(project):
+    design(project / "designs/footer", name="Footer")
+    design(project / "designs/elsewhere", name="Header")
+    write_files(project, {"designs/elsewhere/snapshot.json": '{"source": {"file": "OTHER"}}'})
+    assert (await plan(project, "designs/footer")).name == "footer"
+    write_files(project, {"fixui.toml": 'file = "KEY"\n[[component]]\nnode = "1:2"\ntarget = "web/card.html"\n'})
+    assert (await plan(project, "designs/elsewhere")).target != Path("web/card.html")
+
+
 async def test_with_rules_a_lone_argument_is_the_target(project):
     write_files(project, {"rules.toml": "widths = [375, 1280]\n[[rule]]\nno_overflow = true\n"})
     job = await plan(project, "web/card.html", rules=Path("rules.toml"))
