@@ -40,9 +40,10 @@ class Terminal:
         self._project = project  # what the sources of findings are relative to
         self._origin = origin  # what they are shown from; by default where the user stands
 
-    def line(self, *parts: Part, redact: bool = True) -> None:
+    def line(self, *parts: Part, secret: bool = True) -> None:
+        """`secret=False` is for names and paths of our own, which are useless once redacted."""
         pairs = [(part, "") if isinstance(part, str) else part for part in parts]
-        clean = self._redact if redact else str
+        clean = self._redact if secret else str
         self._out.print(Text.assemble(*((printable(clean(text)), style) for text, style in pairs)))
 
     def findings(self, judgement: JudgementRecord, *, excerpts: bool = False) -> None:
@@ -62,7 +63,7 @@ class Terminal:
     def verdict(self, name: str, judgement: JudgementRecord, detail: str = "") -> None:
         verdict, _, count = outcome_of(judgement).partition(", ")
         told = ", ".join(filter(None, [count, detail]))
-        self.line((verdict.upper(), VERDICT_STYLES[verdict]), f" {name}", f": {told}" if told else "", redact=False)
+        self.line((verdict.upper(), VERDICT_STYLES[verdict]), f" {name}", f": {told}" if told else "", secret=False)
         if judgement.reason:
             self.line(f"  {judgement.reason}")
 
@@ -81,7 +82,7 @@ class Terminal:
             self.line("\nNext: ", ("fixui review", "bold"), " to see what was tried")
 
     def heading(self, text: str) -> None:
-        self.line("\n", (text, "bold underline"), "\n", redact=False)
+        self.line("\n", (text, "bold underline"), "\n", secret=False)
 
     def patch(self, diff: str) -> None:
         for row in diff.splitlines():
@@ -89,7 +90,7 @@ class Terminal:
                 self.line((row, _PATCH_STYLES.get(row[:1], "")))
 
     def field(self, name: str, value: str) -> None:
-        self.line((f"  {name:<8}", "dim"), value, redact=False)
+        self.line((f"  {name:<8}", "dim"), value, secret=False)
 
     @contextmanager
     def live(self) -> Iterator[Progress]:

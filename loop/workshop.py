@@ -76,9 +76,12 @@ class Workshop:
         self.progress(Event(job.name, "working", "verifying"))
         return await judge_job(self.stage, job)
 
+    def start_run(self) -> Run:
+        return Run.start(self.project, "fix")
+
     async def fix(self, job: Job, run: Run | None = None) -> Run:
         """A whole run on one component. A caller that passes a new `run` can still read it after an interruption."""
-        run = run or Run.start(self.project, "fix")
+        run = run or self.start_run()
         try:
             with run.active():
                 async with self.bench(run, job.name, [job]) as bench:

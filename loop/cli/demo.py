@@ -64,4 +64,4 @@ def _tell(terminal: "Terminal", repository: "Repository", run: "Run") -> None:
     for name, judgement in (("before", component.before), ("after", component.after)):
         if judgement.image:
             terminal.field(name, str(run.folder / judgement.image))
-    terminal.line("\nNext: ", (f"cd {repository.root} && fixui review", "bold"), redact=False)
+    terminal.line("\nNext: ", (f"cd {repository.root} && fixui review", "bold"), secret=False)

@@ -52,7 +52,7 @@ async def _fix(request: Request, settings: dict[str, object], as_json: bool, sta
             await asyncio.to_thread(workshop.require_repository)  # before a read of Figma is spent
             job = await workshop.plan(request)
             import_meanwhile("scipy.ndimage", "fixui.tools.source.locate", "fixui.loop.fixers.measured")
-            run = _start_run(workshop.project)
+            run = workshop.start_run()
             await workshop.fix(job, run)
     except BaseException as problem:
         # What was achieved until then is on the branch, and the user should hear of it.
@@ -61,12 +61,6 @@ async def _fix(request: Request, settings: dict[str, object], as_json: bool, sta
         raise
     _report(run, workshop.project, as_json)
     return options.EXIT_STATUS[run.record.verdict]
-
-
-def _start_run(project: Path) -> "Run":
-    from fixui.loop.runs import Run
-
-    return Run.start(project, "fix")
 
 
 def _report(run: "Run", project: Path, as_json: bool) -> None:
