@@ -11,8 +11,9 @@ from fixui.loop.config import Component
 from fixui.loop.plain_text import slug
 from fixui.tools.errors import FixuiError
 from fixui.tools.figma.changes import Change, changes_between
-from fixui.tools.figma.folder import MANIFEST_FILE, read_snapshot, read_source, write_snapshot
-from fixui.tools.figma.snapshot import RestObject, Snapshot
+from fixui.tools.figma.folder import read_snapshot, read_source, write_snapshot
+from fixui.tools.figma.pulled import folders_by_origin, origin_of
+from fixui.tools.figma.snapshot import Snapshot
 from fixui.tools.figma.sources import fetch_each, locate
 
 Status = Literal["new", "changed", "unchanged", "skipped", "failed"]
@@ -51,8 +52,8 @@ async def pull(wanted: Sequence[Wanted], out: Path, *, write: bool = True) -> li
     batches: dict[tuple[str | None, Path], list[tuple[Wanted, str, Path | None]]] = defaultdict(list)
     for one in dict.fromkeys(wanted):
         try:
-            if origin := _origin(one):
-                file, node, folder = origin
+            if reading := _what_to_read(one):
+                file, node, folder = reading
                 batches[file, one.base].append((one, node, folder))
             else:
                 results[one] = Pulled(one.name or one.node, "skipped", notes=["Its snapshot names no Figma file."])
@@ -72,7 +73,7 @@ async def pull(wanted: Sequence[Wanted], out: Path, *, write: bool = True) -> li
     return [results[one] for one in dict.fromkeys(wanted)]
 
 
-def _origin(wanted: Wanted) -> tuple[str | None, str, Path | None] | None:
+def _what_to_read(wanted: Wanted) -> tuple[str | None, str, Path | None] | None:
     """The file and the NODE to read, and the folder that is being brought up to date, if any."""
     place = locate(wanted.node, wanted.file, wanted.base)
     if not isinstance(place, Path):
@@ -80,13 +81,8 @@ def _origin(wanted: Wanted) -> tuple[str | None, str, Path | None] | None:
         return (wanted.file, wanted.node, None) if place.version else (place.file, place.node, None)
     if not place.is_dir():
         return None, wanted.node, None
-    identity = _identity(read_source(place))
-    return (*identity, place) if identity else None
-
-
-def _identity(source: RestObject) -> tuple[str, str] | None:
-    file, node = source.get("file"), source.get("node")
-    return (file, node) if isinstance(file, str) and isinstance(node, str) else None
+    origin = origin_of(read_source(place))
+    return (*origin, place) if origin else None
 
 
 def _save(name: str, snapshot: Snapshot, folder: Path, write: bool) -> Pulled:
@@ -95,9 +91,11 @@ def _save(name: str, snapshot: Snapshot, folder: Path, write: bool) -> Pulled:
         old = read_snapshot(folder)
     changes = changes_between(old, snapshot) if old else []
     # A new version of the file is no reason to touch a committed folder.
-    if write and not (old and replace(snapshot, source=old.source, notes=(), folder=old.folder) == old):
+    is_same = old and replace(snapshot, source=old.source, notes=old.notes, folder=old.folder) == old
+    if write and not is_same:
         write_snapshot(snapshot, folder)
-    return Pulled(name, "changed" if changes else "unchanged" if old else "new", folder, changes, list(snapshot.notes))
+    notes = [] if is_same else list(snapshot.notes)
+    return Pulled(name, "changed" if changes else "unchanged" if old else "new", folder, changes, notes)
 
 
 class _Shelf:
@@ -105,20 +103,18 @@ class _Shelf:
 
     def __init__(self, out: Path) -> None:
         self._out = out
-        self._folders: dict[tuple[str, str] | None, Path] = {}
-        for manifest in sorted(out.glob(f"*/{MANIFEST_FILE}")):
-            with suppress(FixuiError):
-                self._folders.setdefault(_identity(read_source(manifest.parent)), manifest.parent)
+        self._folders = folders_by_origin(out)
         self._taken = set(self._folders.values())
 
     def folder_for(self, name: str, snapshot: Snapshot) -> Path:
-        identity = _identity(snapshot.source)
-        if identity and identity in self._folders:
-            return self._folders[identity]
+        origin = origin_of(snapshot.source)
+        if origin and origin in self._folders:
+            return self._folders[origin]
         folder, number = self._out / slug(name), 1
         while folder.exists() or folder in self._taken:
             number += 1
             folder = self._out / f"{slug(name)}-{number}"
-        self._folders[identity] = folder
+        if origin:
+            self._folders[origin] = folder
         self._taken.add(folder)
         return folder

@@ -34,10 +34,11 @@ def command(
 
     from fixui.loop.config import load_config
     from fixui.loop.pull import pull
+    from fixui.tools.figma.pulled import DEFAULT_FOLDER
 
     config, project = load_config(Path.cwd())
     wanted = [one for node in nodes or [""] for one in _wanted(node, file, config, project)]
-    pulled = asyncio.run(pull(wanted, out.absolute() if out else project / "designs", write=not check))
+    pulled = asyncio.run(pull(wanted, out.absolute() if out else project / DEFAULT_FOLDER, write=not check))
     if as_json:
         print(json.dumps({"designs": [asdict(one) for one in pulled]}, indent=2, default=str))
     else:

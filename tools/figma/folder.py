@@ -8,6 +8,7 @@ from dataclasses import asdict, replace
 from pathlib import Path
 
 from fixui.tools.errors import FixuiError
+from fixui.tools.figma.backdrop import with_backdrop
 from fixui.tools.figma.export import PixelSize, Placement, as_eight_bit_color, export_boxes, place, png_size
 from fixui.tools.figma.limits import MAX_SCALE, MIN_SCALE
 from fixui.tools.figma.replies import (
@@ -36,12 +37,12 @@ def read_snapshot(path: Path) -> Snapshot:
     if path.name in (NODE_FILE, MANIFEST_FILE) and path.is_file():
         path = path.parent
     with open_files(path) as files:
-        return replace(_read(files), folder=path.resolve())
+        return replace(with_backdrop(_read(files)), folder=path.resolve())
 
 
 def read_zipped_snapshot(archive: bytes, name: str) -> Snapshot:
     with open_zip(io.BytesIO(archive), Path(name)) as files:
-        return _read(files)
+        return with_backdrop(_read(files))
 
 
 def read_source(folder: Path) -> RestObject:

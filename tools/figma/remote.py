@@ -1,10 +1,11 @@
-"""Chooses where a node in Figma is read from: the plugin if it has the file open, else REST, else the cache."""
+"""Chooses where a node in Figma is read from: the plugin if it has the file open, else REST, else a kept copy."""
 
 import asyncio
 import logging
 import os
 from collections import defaultdict
 from collections.abc import Sequence
+from pathlib import Path
 
 from fixui.tools.errors import FixuiError
 from fixui.tools.figma.bridge.client import PluginAwayError
@@ -14,6 +15,7 @@ from fixui.tools.figma.index.catalog import files_holding
 from fixui.tools.figma.index.database import open_index
 from fixui.tools.figma.index.fill import index_snapshots
 from fixui.tools.figma.links import SELECTION, NodeRef, is_figma_key
+from fixui.tools.figma.pulled import PulledDesigns
 from fixui.tools.figma.rest.client import NO_TOKEN, open_client
 from fixui.tools.figma.rest.fetch import Fetched, fetch_nodes
 from fixui.tools.figma.snapshot import Snapshot
@@ -25,9 +27,11 @@ def has_token() -> bool:
     return bool(os.environ.get("FIGMA_TOKEN", "").strip())
 
 
-async def fetch_from_figma(refs: Sequence[NodeRef], *, fresh: bool = False) -> dict[NodeRef, Snapshot | FixuiError]:
+async def fetch_from_figma(
+    refs: Sequence[NodeRef], project: Path, *, fresh: bool = False
+) -> dict[NodeRef, Snapshot | FixuiError]:
     """With `fresh`, a cached design that can't be confirmed as current is not good enough."""
-    plugins = await open_files_for(refs)
+    plugins, pulled = await open_files_for(refs), PulledDesigns(project)
     results: dict[NodeRef, Snapshot | FixuiError] = {}
     by_file: dict[tuple[str, str | None], dict[NodeRef, str]] = defaultdict(dict)
     for ref in refs:
@@ -38,8 +42,11 @@ async def fetch_from_figma(refs: Sequence[NodeRef], *, fresh: bool = False) -> d
             results[ref] = error
     # One file after another, so that a wait for the rate limit holds back every request.
     for (file, version), nodes in by_file.items():
-        fetched = await _fetch_file(plugins, file, version, list(dict.fromkeys(nodes.values())), fresh)
-        results |= {ref: fetched[node] for ref, node in nodes.items()}
+        try:
+            fetched = await _fetch_file(plugins, pulled, file, version, list(dict.fromkeys(nodes.values())), fresh)
+            results |= {ref: fetched[node] for ref, node in nodes.items()}
+        except FixuiError as error:
+            results |= dict.fromkeys(nodes, error)
     return results
 
 
@@ -85,7 +92,9 @@ async def resolve(ref: NodeRef, plugins: OpenFiles) -> tuple[str, str]:
         ) from error
 
 
-async def _fetch_file(plugins: OpenFiles, file: str, version: str | None, nodes: list[str], fresh: bool) -> Fetched:
+async def _fetch_file(
+    plugins: OpenFiles, pulled: PulledDesigns, file: str, version: str | None, nodes: list[str], fresh: bool
+) -> Fetched:
     results: Fetched = {}
     trouble = plugins.why_not(file)
     if plugins.bridge and not version and (opened := plugins.named(file)):
@@ -102,7 +111,7 @@ async def _fetch_file(plugins: OpenFiles, file: str, version: str | None, nodes:
         return results | await _over_rest(file, version, left, fresh)
     if is_figma_key(file):
         trouble = f"{NO_TOKEN} {trouble}"
-    return results | {node: FixuiError(trouble) if fresh else _from_cache(file, node, trouble) for node in left}
+    return results | {node: FixuiError(trouble) if fresh else _kept_copy(pulled, file, node, trouble) for node in left}
 
 
 async def _over_rest(key: str, version: str | None, nodes: list[str], fresh: bool) -> Fetched:
@@ -116,12 +125,20 @@ async def _over_rest(key: str, version: str | None, nodes: list[str], fresh: boo
     return results
 
 
-def _from_cache(file: str, node: str, trouble: str) -> Snapshot | FixuiError:
+def _kept_copy(pulled: PulledDesigns, file: str, node: str, trouble: str) -> Snapshot | FixuiError:
+    """The newer of the cached design and the project's snapshot, unless the design is known to have changed."""
     cache = SnapshotCache(file)
-    if (cached := cache.load(node)) and cached.snapshot.png:
-        return cached.unconfirmed(trouble)
     if node in cache.outdated():
         return PluginAwayError(f"{node} has not been read since it was last edited in Figma. {trouble}")
+    cached = cache.load(node)
+    cached = cached if cached and cached.snapshot.png else None
+    try:
+        if snapshot := pulled.load(file, node, newer_than=cached.saved_at if cached else None):
+            return snapshot
+    except FixuiError as error:
+        return error
+    if cached:
+        return cached.unconfirmed(trouble)
     if file.startswith("saved-"):
         return PluginAwayError(
             f"File {file} was indexed from a saved reply, which has no pictures to judge by. "

@@ -4,6 +4,7 @@ import json
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from datetime import datetime
 from typing import Any
 
 from fixui.tools.errors import FixuiError
@@ -131,3 +132,11 @@ def read_box(value: object) -> Box | None:
     if isinstance(value, dict) and all(is_number(value.get(key)) for key in BOX_KEYS):
         return Box(*(value[key] for key in BOX_KEYS))
     return None
+
+
+def read_time(value: object) -> float | None:
+    """A REST timestamp in seconds since the epoch, or None for anything else."""
+    try:
+        return datetime.fromisoformat(str(value)).timestamp()
+    except ValueError:
+        return None

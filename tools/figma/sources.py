@@ -42,7 +42,7 @@ async def fetch_each(
     if in_figma:
         from fixui.tools.figma.remote import fetch_from_figma
 
-        fetched = await fetch_from_figma(list(in_figma.values()), fresh=fresh)
+        fetched = await fetch_from_figma(list(in_figma.values()), base, fresh=fresh)
         results |= {text: fetched[ref] for text, ref in in_figma.items()}
     return [results[text] for text in nodes]
 

@@ -1,3 +1,4 @@
+import asyncio
 import json
 from dataclasses import replace
 
@@ -5,6 +6,7 @@ import pytest
 
 from fixui.loop.cli.main import run
 from fixui.tools.figma.folder import read_snapshot, write_snapshot
+from fixui.tools.figma.sources import fetch_each
 from tests.support.figma_server import FigmaServer
 from tests.support.snapshots import layer, snapshot_of
 
@@ -83,3 +85,19 @@ def test_a_cached_design_is_never_reported_as_unchanged_on_trust(figma, pull, mo
     monkeypatch.delenv("FIGMA_TOKEN")
     status, output = pull("designs/card")
     assert (status, "FIGMA_TOKEN is not set" in output) == (2, True)
+
+
+def test_committed_snapshots_serve_ids_on_a_machine_with_no_token(figma, pull, tmp_path, monkeypatch):
+    def fetch(*nodes):
+        return asyncio.run(fetch_each(nodes, "KEY", tmp_path / "site"))
+
+    pull("1:2", "--file", "KEY")
+    figma.publish("KEY", [ROUNDER])
+    assert fetch("1:2")[0].node == ROUNDER.node
+    monkeypatch.delenv("FIGMA_TOKEN")
+    assert fetch("1:2")[0].node == ROUNDER.node, "the cache is newer"
+
+    monkeypatch.setenv("FIXUI_HOME", str(tmp_path / "another machine"))
+    card, never_pulled, of_another_file = fetch("1-2", "2:2", "https://www.figma.com/design/OTHER/x?node-id=1-2")
+    assert (card.node, "the snapshot in designs/card" in card.notes[0]) == (CARD.node, True)
+    assert all("FIGMA_TOKEN is not set" in str(error) for error in (never_pulled, of_another_file))

@@ -23,7 +23,7 @@ from fixui.tools.figma.limits import MAX_DEPTH, MAX_LAYERS
 from fixui.tools.figma.replies import parse_object
 from fixui.tools.geometry import Box
 from tests.support.repos import write_files
-from tests.support.snapshots import encode, file_reply, layer, png, snapshot_of, text
+from tests.support.snapshots import encode, file_reply, layer, png, snapshot_of, solid, text
 
 NODE = layer("1:2", "Größe 設計", text("1:3", "Hi"), box=(10, 20, 40, 20))
 FULL = snapshot_of(NODE, svg={"I1:3;4:5": b"<svg/>"}, images={"ref": png(2, 2)}, backdrop="#fff", source={"a": 1})
@@ -75,6 +75,7 @@ def test_every_real_design_survives_a_rewrite_and_needs_no_manifest(shared, tmp_
         (copy / "snapshot.json").unlink()
         bare = read_snapshot(copy)
         assert (bare.scale, bare.image_box) == (original.scale, original.image_box), folder.name
+        assert bare.backdrop in (None, original.backdrop), folder.name
 
 
 def test_reading_imports_nothing_heavy(by_hand):
@@ -152,6 +153,24 @@ def _palette():
 def test_every_kind_of_png_becomes_eight_bit_colour(by_hand, export, pixel):
     picture = Image.open(io.BytesIO(read_snapshot(by_hand(export=export)).png))
     assert (picture.mode, picture.getpixel((5, 5))) == ("RGBA", pixel)
+
+
+@pytest.mark.parametrize(
+    ("properties", "color", "backdrop"),
+    [
+        ({"fills": solid(0, 0, 0), "cornerRadius": 8}, "#fff1c2", "#fff1c2"),
+        ({"fills": []}, "#fff1c2", "#fff1c2"),
+        ({"fills": []}, "#fff1c280", None),
+        ({"fills": solid(0, 0, 0)}, "#fff1c2", None),
+        ({"fills": solid(0, 0, 0), "cornerRadius": 2}, "#fff1c2", None),
+        ({"fills": solid(0, 0, 0), "cornerRadius": 8, "effects": [{"type": "DROP_SHADOW"}]}, "#fff1c2", None),
+        ({"fills": [], "children": [layer("1:3", fills=solid(0, 0, 0))]}, "#fff1c2", None),
+        ({}, "#fff1c2", None),
+    ],
+)
+def test_colour_where_the_design_paints_nothing_is_a_backdrop(by_hand, properties, color, backdrop):
+    snapshot = read_snapshot(by_hand(layer("1:2") | properties, png(80, 40, color)))
+    assert (snapshot.backdrop, len(snapshot.notes)) == (backdrop, 1 if backdrop else 0)
 
 
 def test_without_an_export_there_is_still_a_design(by_hand):

@@ -40,6 +40,13 @@ class OpenFile:
 class Bridge:
     address: Address
 
+    async def answers(self) -> bool:
+        try:
+            await self._request("GET", "/status", 10)
+        except FixuiError:
+            return False
+        return True
+
     async def open_files(self, *, ping: bool = False) -> list[OpenFile]:
         status = (await self._request("GET", "/status?ping" if ping else "/status", 30)).json()
         return [OpenFile(**file) for file in status["files"]]
@@ -94,9 +101,7 @@ async def running_bridge(*, any_version: bool = False) -> Bridge | None:
     if address is None:
         return None
     bridge = Bridge(address)
-    try:
-        await bridge._request("GET", "/status", 10)
-    except FixuiError:
+    if not await bridge.answers():
         return None
     if address.protocol != PROTOCOL and not any_version:
         raise FixuiError("The running bridge is from another version of fixui. Run `fixui bridge stop`.")
@@ -115,6 +120,13 @@ async def start_bridge() -> Bridge:
     """The running bridge, or a new one, which outlives this process."""
     if bridge := await running_bridge():
         return bridge
+    from filelock import AsyncFileLock
+
+    async with AsyncFileLock(bridge_file("starting")):
+        return await running_bridge() or await _spawn()
+
+
+async def _spawn() -> Bridge:
     pairing_code()
     log = bridge_file("bridge.log")
     with log.open("wb") as output:
@@ -130,12 +142,9 @@ async def start_bridge() -> Bridge:
         )
     threading.Thread(target=process.wait, daemon=True).start()  # so that it leaves no zombie in a long-lived client
     deadline = time.monotonic() + START_SECONDS
-    while time.monotonic() < deadline:
-        has_failed = bool(process.returncode)
+    while time.monotonic() < deadline and process.returncode is None:
         if bridge := await running_bridge():
             return bridge
-        if has_failed:
-            break
         await asyncio.sleep(POLL_SECONDS)
     process.kill()
     last_words = log.read_text(encoding="utf-8", errors="replace").strip().rpartition("\n")[2]

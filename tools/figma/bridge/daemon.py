@@ -13,10 +13,10 @@ from filelock import FileLock, Timeout
 
 from fixui.tools.errors import FixuiError
 from fixui.tools.figma.bridge.server import BridgeServer
-from fixui.tools.figma.bridge.state import PROTOCOL, Address, bridge_file, listening_port, write_address
+from fixui.tools.figma.bridge.state import PROTOCOL, Address, bridge_file, listening_port, read_address, write_address
 
 IDLE_SECONDS = 3600  # with no plugin and no client
-LOCK_SECONDS = 2  # for a bridge that is on its way out
+LOCK_SECONDS = 10  # for a bridge that is on its way out
 
 
 @asynccontextmanager
@@ -29,8 +29,8 @@ async def serving() -> AsyncIterator[BridgeServer]:
         write_address(Address(PROTOCOL, os.getpid(), await _listen(runner, listening_port()), server.token))
         yield server
     finally:
-        address_file.unlink(missing_ok=True)
         await runner.cleanup()
+        address_file.unlink(missing_ok=True)
 
 
 async def _listen(runner: web.AppRunner, port: int) -> int:
@@ -61,8 +61,9 @@ def main() -> None:
     try:
         with FileLock(bridge_file("lock"), timeout=LOCK_SECONDS):
             asyncio.run(_serve_until_unwanted())
-    except Timeout:  # another client started one at the same moment
-        return
+    except Timeout:
+        other = read_address()
+        sys.exit(f"A bridge is running but doesn't answer. End its process{f' ({other.pid})' if other else ''}.")
     except FixuiError as error:
         sys.exit(str(error))
 

@@ -44,9 +44,9 @@ class FigmaClient:
         async with self._turn:
             return await _retrying()(self._ask, file, path, query, SLOW)
 
-    async def get_once(self, file: str, path: str) -> RestObject:
-        """For what a run can do without: one quick try, and no waiting."""
-        return parse_object(await self._ask(file, path, None, QUICK), "Figma's reply")
+    async def get_quickly(self, file: str, path: str, attempts: int) -> RestObject:
+        """For what a run can do without, so that it doesn't hang while offline."""
+        return parse_object(await _retrying(attempts)(self._ask, file, path, None, QUICK), "Figma's reply")
 
     async def download(self, url: str) -> bytes:
         """An export or an image. Its link is signed, so it needs no token and appears in no message."""
@@ -120,9 +120,9 @@ def _base_url() -> httpx2.URL:
     return base
 
 
-def _retrying() -> AsyncRetrying:
+def _retrying(attempts: int = ATTEMPTS) -> AsyncRetrying:
     retry = retry_if_exception_type(PassingError)
-    return AsyncRetrying(retry=retry, stop=stop_after_attempt(ATTEMPTS), wait=_pause, before_sleep=_tell, reraise=True)
+    return AsyncRetrying(retry=retry, stop=stop_after_attempt(attempts), wait=_pause, before_sleep=_tell, reraise=True)
 
 
 def _pause(state: RetryCallState) -> float:

@@ -36,7 +36,7 @@ class RestFile:
         self.modified_at: str | None = None
 
     async def meta(self) -> Meta:
-        file = table(await self.client.get_once(self.key, f"/v1/files/{self.key}/meta"), "file", REPLY)
+        file = table(await self.client.get_quickly(self.key, f"/v1/files/{self.key}/meta", attempts=2), "file", REPLY)
         return Meta(file.get("version"), file.get("last_touched_at"))
 
     async def whole(self) -> bytes:
@@ -64,7 +64,8 @@ class RestFile:
     async def variables(self) -> RestObject:
         """Empty where Figma refuses them, as it does on every plan but Enterprise."""
         try:
-            return table(await self.client.get_once(self.key, f"/v1/files/{self.key}/variables/local"), "meta", REPLY)
+            reply = await self.client.get_quickly(self.key, f"/v1/files/{self.key}/variables/local", attempts=1)
+            return table(reply, "meta", REPLY)
         except FixuiError:
             return {}
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 
 from fixui.tools.errors import FixuiError
 from fixui.tools.figma.assets import export_scale, image_refs, used_variables, variable_ids, vector_ids
+from fixui.tools.figma.backdrop import with_backdrop
 from fixui.tools.figma.export import as_eight_bit_color, export_boxes, place, png_size
 from fixui.tools.figma.limits import MIN_SCALE
 from fixui.tools.figma.rest.endpoints import RestFile
@@ -68,7 +69,7 @@ def _attach_png(draft: Draft, png: bytes | FixuiError | None, scale: int) -> Non
             "coarse to judge: choose a part of the design."
         )
     png = as_eight_bit_color(png, name)
-    draft.snapshot = replace(draft.snapshot, png=png, scale=placement.scale, image_box=placement.box)
+    draft.snapshot = with_backdrop(replace(draft.snapshot, png=png, scale=placement.scale, image_box=placement.box))
     if placement.scale < scale:
         draft.note(
             f"Figma shrank the export from {scale}x to {placement.scale:.3g}x ({size[0]} x {size[1]} pixels), as it "

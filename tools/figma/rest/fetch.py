@@ -2,13 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from datetime import datetime
 
 from fixui.tools.errors import FixuiError
 from fixui.tools.figma.cache import Cached, SnapshotCache
 from fixui.tools.figma.export import export_boxes
 from fixui.tools.figma.links import HOW_TO_COPY
-from fixui.tools.figma.replies import CONTAINERS, NodeEntry, check_tree, node_entries
+from fixui.tools.figma.replies import CONTAINERS, NodeEntry, check_tree, node_entries, read_time
 from fixui.tools.figma.rest.client import FigmaClient
 from fixui.tools.figma.rest.endpoints import REPLY, Meta, RestFile
 from fixui.tools.figma.rest.exports import Draft, add_exports
@@ -135,13 +134,6 @@ def _is_current(cached: Cached, meta: Meta) -> bool:
     source = cached.snapshot.source
     if meta.version and source.get("version"):
         return bool(meta.version == source["version"])
-    touched = _seconds(meta.touched_at)
-    read = _seconds(source.get("modified")) or cached.saved_at - CLOCK_MARGIN
+    touched = read_time(meta.touched_at)
+    read = read_time(source.get("modified")) or cached.saved_at - CLOCK_MARGIN
     return touched is not None and touched <= read
-
-
-def _seconds(moment: object) -> float | None:
-    try:
-        return datetime.fromisoformat(str(moment)).timestamp()
-    except ValueError:
-        return None

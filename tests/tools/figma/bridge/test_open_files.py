@@ -59,6 +59,8 @@ async def test_a_link_is_served_only_by_the_file_that_was_given_its_key(open_win
     with pytest.raises(FixuiError, match="paste its link into the plugin's panel"):
         await words_of(LINK)
 
+    await window.type_and_enter("This file’s link", "https://www.figma.com/design/BLOGKEY/Blog")
+    assert "names another file" in await window.panel.locator("#link").evaluate("field => field.validationMessage")
     await window.type_and_enter("This file’s link", LINK)
     await eventually(lambda: _is_indexed("SHOPKEY"))
     assert await words_of(LINK) == ("Shop", ())

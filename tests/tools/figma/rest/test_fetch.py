@@ -74,7 +74,7 @@ async def test_links_and_ids_share_a_request_and_a_later_run_asks_only_meta(figm
 @pytest.mark.parametrize("meta_failed_at_first", [True, False])
 async def test_a_changed_file_is_read_again_and_no_other(figma, meta_has_version, meta_failed_at_first):
     figma.meta_has_version = meta_has_version
-    figma.fail("meta", 500, times=int(meta_failed_at_first))
+    figma.fail("meta", 403, times=int(meta_failed_at_first))
     await fetch("2:2")
     await fetch("2:2")
     assert figma.endpoints().count("nodes") == 1
@@ -87,6 +87,13 @@ async def test_a_changed_file_is_read_again_and_no_other(figma, meta_has_version
 async def test_an_edit_between_two_requests_mixes_no_versions(figma):
     figma.plan("images", lambda: figma.publish("KEY", [NEW_BADGE]))
     assert design_of((await fetch("2:2"))[0]) == BADGE
+    assert design_of((await fetch("2:2"))[0]) == NEW_BADGE
+
+
+async def test_a_passing_failure_of_meta_does_not_lead_to_the_old_design(figma):
+    await fetch("2:2")
+    figma.publish("KEY", [NEW_BADGE])
+    figma.fail("meta", 429)
     assert design_of((await fetch("2:2"))[0]) == NEW_BADGE
 
 
@@ -105,7 +112,8 @@ async def test_where_meta_cannot_be_asked_the_cache_serves_with_its_age(figma, m
     if obstacle == "no token":
         monkeypatch.delenv("FIGMA_TOKEN")
     else:
-        figma.plan("meta", Reply(403, {"err": "Invalid scope"}) if obstacle == "scope" else Reply(200, {}, cut=True))
+        reply = Reply(403, {"err": "Invalid scope"}) if obstacle == "scope" else Reply(200, {}, cut=True)
+        figma.plan("meta", reply, reply)
     [snapshot] = await fetch("2:2")
     assert snapshot.png == BADGE.png
     assert "cached design, which is 3 days old" in snapshot.notes[0]

@@ -1,0 +1,54 @@
+"""The snapshot folders that `fixui pull` saved in a project, by the node that each came from."""
+
+import time
+from contextlib import suppress
+from dataclasses import replace
+from functools import cached_property
+from pathlib import Path
+
+from fixui.tools.errors import FixuiError
+from fixui.tools.figma.cache import describe_duration
+from fixui.tools.figma.folder import MANIFEST_FILE, read_snapshot, read_source
+from fixui.tools.figma.replies import read_time
+from fixui.tools.figma.snapshot import RestObject, Snapshot
+
+DEFAULT_FOLDER = "designs"
+
+Origin = tuple[str, str]  # a file and a node
+
+
+def origin_of(source: RestObject) -> Origin | None:
+    file, node = source.get("file"), source.get("node")
+    return (file, node) if isinstance(file, str) and isinstance(node, str) else None
+
+
+def folders_by_origin(parent: Path) -> dict[Origin, Path]:
+    folders: dict[Origin, Path] = {}
+    for manifest in sorted(parent.glob(f"*/{MANIFEST_FILE}")):
+        with suppress(FixuiError):
+            if origin := origin_of(read_source(manifest.parent)):
+                folders.setdefault(origin, manifest.parent)
+    return folders
+
+
+class PulledDesigns:
+    """They stand in for Figma where it is out of reach, as in CI with no token."""
+
+    def __init__(self, project: Path) -> None:
+        self._project = project
+
+    @cached_property
+    def _folders(self) -> dict[Origin, Path]:
+        return folders_by_origin(self._project / DEFAULT_FOLDER)
+
+    def load(self, file: str, node: str, newer_than: float | None) -> Snapshot | None:
+        folder = self._folders.get((file, node))
+        if folder is None:
+            return None
+        snapshot = read_snapshot(folder)
+        modified = read_time(snapshot.source.get("modified"))
+        if newer_than and (modified or 0) <= newer_than:
+            return None
+        age = f", from a version that is {describe_duration(time.time() - modified)} old" if modified else ""
+        note = f"Figma couldn't be asked, so the design is the snapshot in {DEFAULT_FOLDER}/{folder.name}{age}."
+        return replace(snapshot, notes=(*snapshot.notes, note))
