@@ -47,6 +47,7 @@ class Restyle:
     element: ElementRef
     styles: tuple[tuple[str, str], ...] = ()  # an empty value removes an inline declaration
     without_class: str | None = None
+    twins_have: tuple[str, ...] = ()  # where given, these classes make a twin, whatever others it has
 
 
 @dataclass(frozen=True)

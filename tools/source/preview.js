@@ -9,12 +9,13 @@ async ({ restyles, retexts }) => {
     undos.push(() => (old === null ? element.removeAttribute(name) : element.setAttribute(name, old)));
   };
 
-  const twinsOf = ({ path, pseudo, styles }) => {
+  const twinsOf = ({ path, pseudo, styles, twinsHave }) => {
     const model = fixui.find(path);
     if (!model) return [];
     const marks = (element) => {
       const computed = getComputedStyle(element, pseudo && `::${pseudo}`);
-      const classes = element.getAttribute("class") ?? `in ${element.parentElement?.getAttribute("class")}`;
+      const own = element.getAttribute("class") ?? `in ${element.parentElement?.getAttribute("class")}`;
+      const classes = twinsHave.length ? twinsHave.every((name) => element.classList.contains(name)) : own;
       return [classes, ...styles.map(([name]) => computed.getPropertyValue(name))].join("|");
     };
     const wanted = marks(model);

@@ -22,6 +22,7 @@ async def previewed(view: View, effects: Iterable[Effect]) -> AsyncIterator[None
             "pseudo": each.element.pseudo,
             "styles": each.styles,
             "withoutClass": each.without_class,
+            "twinsHave": each.twins_have,
         }
         for each in unique
         if isinstance(each, Restyle)

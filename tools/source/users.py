@@ -31,7 +31,7 @@ def _through_index(files: SourceFiles, index: SourceFile, path: Path) -> list[Pa
 
 
 def users_of_token(files: SourceFiles, name: str) -> dict[Path, int]:
-    """On how many lines each file refers to a custom property, a Sass variable, a constant or a step of a Tailwind theme."""
+    """On how many lines each file refers to a custom property, a Sass variable, a constant or a theme's step."""
     patterns = [rf"(?<![\w-]){re.escape(name)}(?![\w-]|\s*:)"]
     step = _THEME_NAMESPACE.sub("", name).partition("--")[0]
     if step and step[0] != "$":

@@ -93,6 +93,10 @@ class Written(ABC):
     async def remove(self) -> list[Patch]:
         return []
 
+    async def rename(self, name: str) -> list[Patch]:
+        """The same value for another property."""
+        return []
+
 
 def cleared(inline: Declaration) -> Restyle:
     return Restyle(inline.owner.ref, ((inline.name, ""),))

@@ -7,7 +7,7 @@ from dataclasses import replace
 from itertools import count
 
 from fixui.loop.fixers.measured.remedies import geometry, paint, spacing, strokes
-from fixui.loop.fixers.measured.remedies.base import Assign, Complaint, Remedy, Remove, shortfall
+from fixui.loop.fixers.measured.remedies.base import Complaint, Remedy, Remove, Rename, Step, shortfall
 from fixui.tools.gate.reference import Reference
 from fixui.tools.gate.verdict import Finding
 from fixui.tools.source import costs
@@ -114,9 +114,12 @@ async def _spelled_out(tracer: Tracer, complaint: Complaint, remedy: Remedy) -> 
     return [replace(patch, cost=remedy.cost + patch.cost * len(parts)) for patch in together(parts)] if parts else []
 
 
-async def _step(tracer: Tracer, complaint: Complaint, step: Assign | Remove) -> list[Patch]:
+async def _step(tracer: Tracer, complaint: Complaint, step: Step) -> list[Patch]:
     if isinstance(step, Remove):
         return await remove(tracer, step.declaration)
+    if isinstance(step, Rename):
+        written = (await tracer.trace(step.declaration, step.declaration.longhands[0]))[0]
+        return [patch for patch in await written.rename(step.name) if patch.effects]
     bindings = {finding.property: finding.token for finding in complaint.findings}
     goal = {
         longhand: Wanted(longhand, value, step.element.units(longhand), bindings.get(longhand, complaint.first.token))

@@ -11,6 +11,7 @@ from fixui.tools.source.cascade import Declaration, Styled
 from fixui.tools.source.context import Context, Use
 from fixui.tools.source.css.pieces import Piece
 from fixui.tools.source.css.properties import longhands
+from fixui.tools.source.css.values import length
 from fixui.tools.source.files import SCRIPTS
 from fixui.tools.source.languages.css import WrittenCss
 from fixui.tools.source.languages.objects import WrittenEntry
@@ -26,6 +27,9 @@ from fixui.tools.source.written import Foreign, Goal, Splice, Written
 
 _FROM_THEME = "$theme"
 _MOST_LISTS = 3
+_TELLING_LIST = 3
+_USUAL_BREAKPOINT = 768
+_NEXT_VARIANT = 0.1
 
 
 @dataclass(eq=False, kw_only=True)
@@ -66,8 +70,13 @@ class WrittenClass(Written):
         for option in changed_classes(chooser, self.class_name, self.utility, self, splices, goal):
             edit = self.place.replaced(str(self.class_name), option.classes)
             styles = tuple({**{name: wanted.value for name, wanted in goal.items()}, **option.also}.items())
-            found.append(Patch((edit,), (Restyle(owner.ref, styles),) if option.also else (), option.cost))
+            found.append(Patch((edit,), (Restyle(owner.ref, styles, twins_have=self._company()),), option.cost))
         return found
+
+    def _company(self) -> tuple[str, ...]:
+        """The list's classes, if they are enough to know the other elements that it styles by."""
+        present = tuple(name for name in self.place.names if name in self.rendered.owner.classes)
+        return present if len(present) >= _TELLING_LIST else ()
 
     async def remove(self) -> list[Patch]:
         name, body = str(self.class_name), self.rendered.rule.body
@@ -165,17 +174,29 @@ class Tailwind:
         if not theme or not choices:
             return []
         pseudo = f"{element.ref.pseudo}:" if element.ref.pseudo else ""
-        state = {"focus": "focus-visible"}.get(interaction := self._context.view.state.interaction or "", interaction)
-        cost = (
-            costs.ADDED + max(cost for cost, _ in choices) + costs.INDIRECT * await self._is_styled_otherwise(element)
-        )
+        cost = costs.ADDED + max(cost for cost, _ in choices)
+        cost += costs.INDIRECT * await self._is_styled_otherwise(element)
         found = []
-        for variants in [f"{state}:{pseudo}", pseudo] if state else [pseudo]:
-            prefix = theme.prefix
-            blank = ClassName(prefix + variants) if theme.version >= 4 else ClassName(variants, namespace=prefix)
+        for rank, variant in enumerate(self._variants(theme)):
+            is_namespaced = theme.version < 4
+            blank = ClassName(theme.prefix * (not is_namespaced) + variant + pseudo, "", theme.prefix * is_namespaced)
             classes = " ".join(str(blank.becoming(name)) for _, name in choices)
-            found += [Patch((edit,), (), cost + extra) for extra, edit in await self._additions(element, classes)]
+            additions = await self._additions(element, classes)
+            found += [Patch((edit,), (), cost + extra + rank * _NEXT_VARIANT) for extra, edit in additions]
         return found
+
+    def _variants(self, theme: Theme) -> list[str]:
+        """Those that hold in this view, for a value that other cases must not get. None at all is one of them."""
+        view = self._context.view
+        state = {"hover": ["hover:"], "active": ["active:"], "focus": ["focus-visible:"]}.get(
+            view.state.interaction or "", []
+        )
+        scheme = ["dark:"] if view.state.color_scheme == "dark" else []
+        widths = {name: length(step.value) or 0 for name, step in theme.scales.get("screens", {}).items()}
+        # The middle breakpoint is the one that most people mean by "desktop".
+        names = sorted(widths, key=lambda name: abs(widths[name] - _USUAL_BREAKPOINT))[:3]
+        screens = [f"{name}:" if widths[name] <= view.frame.viewport_width else f"max-{name}:" for name in names]
+        return [*state, *scheme, "", *screens]
 
     async def _is_styled_otherwise(self, element: Styled) -> bool:
         """Whether it has a style or classes, but no utility among them."""

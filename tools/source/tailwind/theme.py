@@ -26,6 +26,7 @@ _NAMESPACES = {
     "boxShadow": ("shadow",),
     "insetShadow": ("inset-shadow",),
     "blur": ("blur",),
+    "screens": ("breakpoint",),
 }
 _LONGER_NAMESPACES = ("--font-weight-", "--text-shadow-", "--text-color-")
 _BUILT_IN = {

@@ -37,9 +37,18 @@ class Remove:
 
 
 @dataclass(frozen=True)
+class Rename:
+    declaration: Declaration
+    name: str
+
+
+Step = Assign | Remove | Rename
+
+
+@dataclass(frozen=True)
 class Remedy:
     cost: float
-    steps: tuple[Assign | Remove, ...]
+    steps: tuple[Step, ...]
 
 
 def assigning(cost: float, element: Styled, values: Mapping[str, str], *, may_add: bool = True) -> Remedy:

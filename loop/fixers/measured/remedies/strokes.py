@@ -3,7 +3,16 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from fixui.loop.fixers.measured.remedies.base import Assign, Complaint, Remedy, Remove, assigning, shortfall
+from fixui.loop.fixers.measured.remedies.base import (
+    Assign,
+    Complaint,
+    Remedy,
+    Remove,
+    Rename,
+    Step,
+    assigning,
+    shortfall,
+)
 from fixui.tools.source import costs
 from fixui.tools.source.cascade import Styled
 from fixui.tools.source.css.pieces import words
@@ -11,7 +20,7 @@ from fixui.tools.source.css.properties import SIDES
 from fixui.tools.source.css.shadows import Shadow, read_shadows, write_shadows
 from fixui.tools.source.css.values import is_color, length, px
 
-Steps = tuple[Assign | Remove, ...]
+Steps = tuple[Step, ...]
 
 _INSIDE_SHARE = {"inside": 1.0, "center": 0.5, "outside": 0.0}
 _LINE_OFFSETS = {"top": (0, 1), "right": (-1, 0), "bottom": (0, -1), "left": (1, 0)}
@@ -173,6 +182,9 @@ def _realigned(element: Styled, inside: float) -> Iterator[Remedy]:
         moved = [Shadow(inset, (0, 0, 0, spread), rings[0].color) for inset, spread in spreads if spread]
         yield Remedy(0.0, (_with_shadows(element, [*moved, *(each for each in shadows if each not in rings)]),))
     elif width := element.pixels("border-top-width"):
+        if (border := element.own("border-top-width")) and border.name == "border":
+            offset = (Assign(element, {"outline-offset": px(-width * inside)}),) if inside else ()
+            yield Remedy(0.0, (Rename(border, "outline"), *offset))
         wanted = _Stroke(
             width, element.computed["border-top-style"], element.computed["border-top-color"], SIDES, inside
         )

@@ -205,6 +205,14 @@ async def test_each_width_gets_its_own_rule_edited(stage, tmp_path):
     assert (tmp_path / "styles.css").read_text() == css.replace("1px", "8px").replace("2px", "9px")
 
 
+async def test_a_value_for_one_width_goes_under_its_media_query(stage, tmp_path):
+    css = ".card { padding-top: 1px }\n@media (min-width: 800px) {\n  p { top: 0 }\n}\n"
+    write_files(tmp_path, {"index.html": page(BODY), "styles.css": css})
+    narrow, wide = (wanting(tmp_path, {".card": {"padding-top": f"{n}px"}}, width=w) for n, w in ((1, 400), (9, 900)))
+    await repair(stage, narrow, wide)
+    assert (tmp_path / "styles.css").read_text() == css.replace("0 }", "0 }\n  .card { padding-top: 9px; }")
+
+
 async def test_a_state_gets_a_rule_of_its_own(stage, tmp_path):
     css = ".btn {\n  color: #111111;\n}\n"
     write_files(tmp_path, {"index.html": page(BODY), "styles.css": css})
