@@ -9,17 +9,23 @@ from pathlib import Path
 from fixui.tools.errors import FixuiError
 from fixui.tools.figma.cache import describe_duration
 from fixui.tools.figma.folder import MANIFEST_FILE, read_snapshot, read_source
+from fixui.tools.figma.links import FILE_KEY, parse_id
 from fixui.tools.figma.replies import read_time
 from fixui.tools.figma.snapshot import RestObject, Snapshot
 
 DEFAULT_FOLDER = "designs"
 
-Origin = tuple[str, str]  # a file and a node
+Origin = tuple[str, str]  # a file, and a NODE in it
 
 
 def origin_of(source: RestObject) -> Origin | None:
-    file, node = source.get("file"), source.get("node")
-    return (file, node) if isinstance(file, str) and isinstance(node, str) else None
+    """None where the source, which is free-form, names no node in Figma."""
+    file, node = source.get("file"), parse_id(str(source.get("node")))
+    if not (isinstance(file, str) and FILE_KEY.fullmatch(file) and node):
+        return None
+    if source.get("pinned"):  # it must not stand in for the present design, nor be replaced by it
+        return file, f"https://www.figma.com/design/{file}?node-id={node}&version-id={source.get('version')}"
+    return file, node
 
 
 def folders_by_origin(parent: Path) -> dict[Origin, Path]:

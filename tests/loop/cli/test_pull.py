@@ -101,3 +101,10 @@ def test_committed_snapshots_serve_ids_on_a_machine_with_no_token(figma, pull, t
     card, never_pulled, of_another_file = fetch("1-2", "2:2", "https://www.figma.com/design/OTHER/x?node-id=1-2")
     assert (card.node, "the snapshot in designs/card" in card.notes[0]) == (CARD.node, True)
     assert all("FIGMA_TOKEN is not set" in str(error) for error in (never_pulled, of_another_file))
+
+
+def test_a_link_to_a_saved_version_has_a_folder_of_its_own(figma, pull):
+    figma.publish("KEY", [ROUNDER])
+    pull("https://www.figma.com/design/KEY/x?node-id=1-2&version-id=1001")
+    assert pull("1:2", "--file", "KEY")[1] == "new       Card  (designs/card-2)\n"
+    assert pull("designs/card", "designs/card-2")[1].endswith("2 unchanged\n")

@@ -36,6 +36,7 @@ class _Fetch:
     def __init__(self, file: RestFile, ids: list[str], fresh: bool) -> None:
         self.read: list[Snapshot] = []
         self._fresh = fresh
+        self._is_pinned = file.version is not None
         self._file = file
         self._ids = ids
         self._cache = SnapshotCache(file.key, file.version)
@@ -43,7 +44,7 @@ class _Fetch:
         self._stamp: str | None = None
 
     async def run(self) -> Fetched:
-        if self._file.version:  # a saved version never changes
+        if self._is_pinned:  # a saved version never changes
             return await self._complete(self._cached)
         try:
             meta = await self._file.meta()
@@ -107,6 +108,7 @@ class _Fetch:
         if not boxes:
             raise FixuiError(f"{layer} has no size, so there is nothing to match.")
         source = {"file": file.key, "name": file.name, "node": node["id"], "version": file.version}
+        pinned = {"pinned": True} if self._is_pinned else {}
         return Snapshot(
             node=node,
             png=None,
@@ -115,7 +117,7 @@ class _Fetch:
             components=entry.components,
             component_sets=entry.component_sets,
             styles=entry.styles,
-            source={"via": "rest", **source, "modified": file.modified_at},
+            source={"via": "rest", **source, "modified": file.modified_at, **pinned},
         )
 
     def _mention_old_copy(self, node: str, result: Snapshot | FixuiError) -> Snapshot | FixuiError:

@@ -8,9 +8,17 @@ import aiohttp
 import psutil
 import pytest
 
+from fixui.loop.cli.main import run
 from fixui.tools.errors import FixuiError
 from fixui.tools.figma.bridge.client import running_bridge, start_bridge, stop_bridge
-from fixui.tools.figma.bridge.state import PROTOCOL, bridge_file, pairing_code, read_address, renew_pairing_code
+from fixui.tools.figma.bridge.state import (
+    PROTOCOL,
+    bridge_file,
+    manifest_path,
+    pairing_code,
+    read_address,
+    renew_pairing_code,
+)
 from fixui.tools.figma.sources import fetch_snapshots
 from tests.support.figma_plugin import eventually
 
@@ -98,3 +106,17 @@ async def test_a_taken_port_is_named(no_daemon_left, monkeypatch):
         monkeypatch.setenv("FIXUI_BRIDGE_PORT", str(port))
         with pytest.raises(FixuiError, match=f"^The bridge can't listen on port {port}.*in use"):
             await start_bridge()
+
+
+async def test_the_commands_start_report_and_stop(no_daemon_left, capsys):
+    async def bridge_command(*arguments):
+        return await asyncio.to_thread(run, ["bridge", *arguments]), capsys.readouterr().out
+
+    assert await bridge_command("status") == (1, "The bridge is not running. `fixui bridge` starts it.\n")
+    _, instructions = await bridge_command()
+    assert str(manifest_path()) in instructions
+    assert pairing_code() in instructions
+    status, report = await bridge_command("status")
+    assert (status, "No plugin is connected" in report) == (0, True)
+    assert await bridge_command("stop") == (0, "The bridge has stopped.\n")
+    assert read_address() is None
