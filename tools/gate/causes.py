@@ -34,14 +34,14 @@ def join_sides(slips: list[Slip]) -> list[Slip]:
 
 def join_paddings(slips: list[Slip]) -> list[Slip]:
     """The same slip in the padding of all sides, or of two opposite ones, is one slip of a shorthand."""
-    alike: dict[Slip, dict[str, Slip]] = defaultdict(dict)
+    alike: dict[Slip, dict[str, list[Slip]]] = defaultdict(lambda: defaultdict(list))
     for slip in (slip for slip in slips if slip.property.startswith("padding-")):
-        alike[replace(slip, property="", size=0, between=())][slip.property.removeprefix("padding-")] = slip
+        alike[replace(slip, property="", size=0, between=())][slip.property.removeprefix("padding-")].append(slip)
     joined: dict[Slip, Slip] = {}
     for found in alike.values():
         for name, sides in _PADDINGS.items():
-            parts = tuple(found[side] for side in sides if side in found and found[side] not in joined)
-            if len(parts) == len(sides):
+            if all(side in found for side in sides):
+                parts = tuple(slip for side in sides for slip in found.pop(side))
                 size = sum(1 + part.size for part in parts) - 1
                 joined |= dict.fromkeys(parts, replace(parts[0], property=name, size=size, parts=parts))
     return list(dict.fromkeys(joined.get(slip, slip) for slip in slips))

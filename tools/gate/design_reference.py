@@ -31,7 +31,7 @@ from fixui.tools.gate.checks import (
 from fixui.tools.gate.checks import type as type_
 from fixui.tools.gate.checks.pixels import PixelCheck
 from fixui.tools.gate.exceptions import Exceptions
-from fixui.tools.gate.framing import export_on, frame_for, ground_for
+from fixui.tools.gate.framing import export_on, frame_for, ground_for, screen_for
 from fixui.tools.gate.layout.observed import Observed
 from fixui.tools.gate.pairing import Pairing
 from fixui.tools.gate.pixels.raster import Raster
@@ -133,7 +133,7 @@ class DesignReference:
         backdrop = Color.parse(self.frame.backdrop or "") or TRANSPARENT
         ground = ground_for(self.design, self.frame, page)
         lent = self.frame.keep_page_background or ground == self.design.root.background
-        pairing = Pairing(self._wanted, Painted(page, ground if lent else backdrop))
+        pairing = Pairing(self._wanted, Painted(page, ground if lent else backdrop, screen_for(self.design, page)))
         return Observed(pairing, export_on(self.design, ground))
 
     def _raster(self, png: bytes, box: Box, ground: Color) -> Raster:

@@ -10,6 +10,7 @@ from fixui.tools.color import WHITE, Color
 from fixui.tools.figma.model import Design
 from fixui.tools.gate.pixels.raster import Raster
 from fixui.tools.gate.tolerances import same_color
+from fixui.tools.geometry import Box
 
 # What transparency is shown as. It is far from white, black and the usual brand colours, so alpha counts.
 MATTE = Color(0.53, 0.56, 0.5)
@@ -17,6 +18,7 @@ _DESKTOP = (1280, 800)
 _PHONES = (320, 360, 375, 390, 393, 402, 412, 414, 428, 430, 440)
 _TABLETS = (744, 768, 800, 810, 820, 834)
 _WIDE = 1024
+_FAR = 500  # a menu or a tooltip may reach this far out of its component
 _SHORTEST_SCREEN = 480
 _TALLEST_VIEWPORT = 1400  # a taller frame shows a page that scrolls
 
@@ -44,6 +46,12 @@ def frame_for(design: Design, viewport: int | None) -> Frame:
         keep_page_background=screen and _is_opaque(design),
         bleed=math.ceil(max(0, *reach)),
     )
+
+
+def screen_for(design: Design, page: Capture) -> Box:
+    """The part of the page that anyone could see."""
+    shown = page.root.box.union(design.image_box)
+    return Box(shown.x, shown.y, shown.width, shown.height + _FAR) if is_full_width(design) else shown.grown(_FAR)
 
 
 def ground_for(design: Design, frame: Frame, page: Capture) -> Color:

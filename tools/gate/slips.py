@@ -17,9 +17,7 @@ _ORDER = ("soundness", "structure", "text", "type", "spacing", "geometry", "pain
 class Proof:
     """Where the pixels must differ too, because other CSS than we can read might give the right result."""
 
-    kind: Literal[
-        "design", "area", "page", "text", "text-color", "page-text"
-    ]  # an area of the design or the page, or text
+    kind: Literal["design", "area", "page", "text", "page-text"]  # an area of the design or the page, or text
     box: Box
     share: float = 0.0  # how much of the area
 
@@ -70,7 +68,7 @@ def _finding(group: list[Slip]) -> Finding:
         first.message,
         places=tuple(dict.fromkeys(map(_place, group))),
         token=_token(first.parts[0] if first.parts else first),
-        sides=tuple(part.property for part in first.parts),
+        sides=tuple(dict.fromkeys(part.property for part in first.parts)),
     )
 
 

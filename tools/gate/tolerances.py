@@ -24,7 +24,7 @@ SPACE = 0.35
 
 FONT_SIZE = 0.2  # rem and em values are typed to two or three decimals
 LINE_HEIGHT = 0.3  # from the stated height, or from the whole pixel that Figma rounds it to
-AUTO_LINE_HEIGHT = 1.0  # browsers round ascent and descent apart, and Figma their sum
+TEXT_HEIGHT = 1.75  # of several lines together, since Figma rounds each
 LETTER_SPACING = 0.06  # a hundredth of an em at 12px is twice this
 # Versions of one font set the same words up to this much wider or narrower: a share, and pixels for short words.
 TEXT_WIDTH_SHARE = 0.08
@@ -67,7 +67,7 @@ TEXT_CELL = (0.75, 0.4)  # ems
 TEXT_CELL_SHARE = 0.15  # of the text's contrast
 TEXT_INK_RATIO = 1.5
 TEXT_INK_FLOOR = 1.0  # mean levels; a neighbour's edge may reach into the window
-TEXT_CORE_LEVELS = 8  # for the colour of text that a gradient paints
+TEXT_CORE_LEVELS = 16  # for text that a gradient or a picture paints; thin strokes never reach their full colour
 
 # Soundness
 

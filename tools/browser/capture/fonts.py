@@ -1,11 +1,12 @@
 """Which fonts really drew the text."""
 
 import asyncio
+import unicodedata
 from collections import defaultdict
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
-from fixui.tools.browser.capture.model import Capture, Element
+from fixui.tools.browser.capture.model import Capture, TextNode
 from fixui.tools.browser.capture.script import call
 from fixui.tools.browser.view import View
 
@@ -14,10 +15,18 @@ class FontRequest(NamedTuple):
     families: str
     weight: str
     style: str
+    script: str  # a family may be loaded for one script and not for another
 
     @classmethod
-    def of(cls, element: Element) -> "FontRequest":
-        return cls(element.style["font-family"], element.style["font-weight"], element.style["font-style"])
+    def of(cls, text: TextNode) -> "FontRequest":
+        style = text.element.style
+        letter = next((each for word in text.words for each in word.text if each.isalpha()), "a")
+        script = unicodedata.name(letter, "").partition(" ")[0]
+        return cls(style["font-family"], style["font-weight"], style["font-style"], script)
+
+    @property
+    def shorthand(self) -> str:
+        return f"{self.style} {self.weight} 16px {self.families}"
 
 
 class UsedFont(NamedTuple):
@@ -35,10 +44,10 @@ async def used_fonts(view: View, page: Capture) -> UsedFonts:
     known = _known.setdefault(view, {})
     characters: dict[FontRequest, set[str]] = defaultdict(set)
     for text in page.texts:
-        if (request := FontRequest.of(text.element)) not in known:
+        if (request := FontRequest.of(text)) not in known:
             characters[request].update(*(word.text for word in text.words))
     if characters:
-        samples = [[*request, "".join(sorted(used))] for request, used in characters.items()]
+        samples = [[request.shorthand, "".join(sorted(used))] for request, used in characters.items()]
         known.update(zip(characters, await _ask(view, samples), strict=True))
     return dict(known)
 

@@ -111,6 +111,7 @@ class Word:
     text: str  # as in the source, before any text-transform
     spaced: bool  # white space comes before it in its own node
     box: Box  # as wide as its advance, and as tall as the font's ascent and descent
+    cuts: tuple[tuple[int, float], ...] = ()  # where letters, digits and signs meet: characters and pixels into it
 
 
 @dataclass(frozen=True, eq=False)
@@ -120,6 +121,7 @@ class TextNode:
     index: int
     element: Element
     words: tuple[Word, ...]
+    normal_height: float  # what `line-height: normal` comes to in its font
 
 
 class Face(NamedTuple):

@@ -37,9 +37,9 @@ def _parse(raw: dict[str, Any], generated: GeneratedContent | None) -> Capture:
         elements.append(_element(index, parent, record, box, styles[record["style"]]))
     texts = []
     for index, text in enumerate(raw["texts"]):
-        measured = [Word(word[0], word[1], Box(*word[2:])) for word in text["words"] or ()]
+        measured = [Word(word, spaced, Box(*box), tuple(cuts)) for word, spaced, cuts, *box in text["words"] or ()]
         if words := generated_words.get(text["element"], measured):
-            texts.append(TextNode(index, elements[text["element"]], tuple(words)))
+            texts.append(TextNode(index, elements[text["element"]], tuple(words), text["normal"]))
     faces = tuple(Face(family.strip("\"'"), *rest) for family, *rest in raw["faces"])
     return Capture(tuple(elements), tuple(texts), faces, Color.parse(raw["background"] or ""))
 

@@ -63,7 +63,11 @@ class Walk {
     this.controls = [];
     this.visit(root, -1, new DOMMatrix());
     for (const read of this.controls) read(); // they add to the page for a moment, so they come last
+    const styles = this.texts.map(({ element }) => getComputedStyle(this.live.elements[element], this.pseudoOf(element)));
+    normalLineHeights(styles).forEach((height, at) => (this.texts[at].normal = height));
   }
+
+  pseudoOf = (index) => this.elements[index].pseudo && `::${this.elements[index].pseudo}`;
 
   place = ({ x, y, width, height }) => [x - this.origin.x, y - this.origin.y, width, height];
 

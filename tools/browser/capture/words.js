@@ -36,7 +36,13 @@ function linePieces(node, word, start) {
   return pieces;
 }
 
-/** Each word as [text, whether white space comes before it, x, y, width, height]. */
+/** Where letters, digits and signs meet within a word, as in "$50": [characters, pixels] from its start. */
+function cutsIn(node, word, start, rect) {
+  const runs = [...word.matchAll(/[\p{L}\p{M}]+|\p{N}+|[^\p{L}\p{M}\p{N}]+/gu)].slice(1);
+  return runs.flatMap(({ index }) => rectsOf(node, start, start + index).slice(-1).map(({ right }) => [index, right - rect.x]));
+}
+
+/** Each word as [text, whether white space comes before it, its cuts, x, y, width, height]. */
 function wordsOf(node, place) {
   const words = [];
   for (const { 0: text, index } of node.data.matchAll(/\S+/g)) {
@@ -44,9 +50,19 @@ function wordsOf(node, place) {
     if (!rects.length) continue;
     const whole = rects.every((rect) => onOneLine(rects[0], rect));
     const pieces = whole ? [{ text, rect: rects.reduce(joined) }] : linePieces(node, text, index);
-    pieces.forEach((piece, at) => words.push([piece.text, index > 0 && at === 0, ...place(piece.rect)]));
+    const cuts = whole ? cutsIn(node, text, index, pieces[0].rect) : [];
+    pieces.forEach((piece, at) => words.push([piece.text, index > 0 && at === 0, cuts, ...place(piece.rect)]));
   }
   return words;
+}
+
+/** What `line-height: normal` comes to for each of some styles. It is in the font, and no property tells it. */
+function normalLineHeights(styles) {
+  const fonts = styles.map((style) => `${style.fontStyle} ${style.fontWeight} ${style.fontSize} ${style.fontFamily}`);
+  const sheet = unseenSheet([...new Set(fonts)].map((font) => [font, "x"]));
+  const heights = new Map([...new Set(fonts)].map((font, at) => [font, sheet.children[at].getBoundingClientRect().height]));
+  sheet.remove();
+  return fonts.map((font) => heights.get(font));
 }
 
 function shownValue(control) {
@@ -76,19 +92,22 @@ function controlWords(control, style, textStyle, text, place) {
   return words;
 }
 
-/** Sets each sample in its font, unseen, so that the protocol can say which fonts really drew it. */
-gate.showSamples = (samples) => {
-  const sheet = (gate.samples = document.createElement("div"));
+/** Adds a line for each [font, characters] to the page, where it can't be seen and moves nothing. */
+function unseenSheet(samples) {
+  const sheet = document.createElement("div");
   sheet.style.cssText = "all: initial; position: fixed; left: 0; top: 0; width: 0; height: 0; overflow: hidden; opacity: 0";
-  for (const [family, weight, style, characters] of samples) {
+  for (const [font, characters] of samples) {
     const sample = sheet.appendChild(document.createElement("div"));
-    sample.style.cssText = `all: initial; display: block; font: ${style} ${weight} 16px ${family}`;
+    sample.style.cssText = `all: initial; display: block; white-space: pre; font: ${font}`;
     sample.textContent = characters;
   }
   document.documentElement.append(sheet);
   sheet.getBoundingClientRect();
   return sheet;
-};
+}
+
+/** Leaves the samples on the page, so that the protocol can say which fonts really drew them. */
+gate.showSamples = (samples) => (gate.samples = unseenSheet(samples));
 
 gate.removeSamples = () => gate.samples.remove();
 

@@ -84,7 +84,7 @@ class _Planner:
 
     def _longer_text(self, layer: Layer, axis: Axis) -> Iterator[_Trial]:
         text = self.observed.texts[layer]
-        if text.text.truncated or layer.turned or (text.text.wraps if axis is X else layer.vertical.intent != "hug"):
+        if text.text.truncated or layer.turned or (text.wraps if axis is X else layer.vertical.intent != "hug"):
             return
         element, child = text.passage.pieces[-1].element, layer
         while child.in_flow:

@@ -18,6 +18,8 @@ _CUT = re.compile(
     r"\b((extra|ultra|semi|demi) ?)?(thin|light|regular|normal|book|medium|bold|black|heavy|italic|oblique)\b"
     r"|\b(variable|var|vf|web|webfont|\d+pt|[0-9a-f]{6})\b|variable$"
 )
+_GENERIC = ("serif", "sans-serif", "monospace", "system-ui", "cursive", "fantasy")
+_APPLE_SYSTEM = ("applesystem", "blinkmacsystemfont", "systemui", "systemfont", "sfns", "applesystemuifont")
 
 
 @dataclass(frozen=True)
@@ -44,9 +46,9 @@ def cure(missing: list[Unavailable]) -> str:
 def check(observed: Observed, used: UsedFonts) -> Iterator[Slip | Note | Unavailable]:
     faces = observed.pairing.painted.capture.faces
     for text in observed.texts.values():
-        runs = dict.fromkeys((piece.element, style) for piece, styles in text.styles.items() for style in styles)
-        for element, style in runs if text.reads_right or len(text.text.runs) == 1 else ():
-            yield from _check(text.layer, element, style, used.get(FontRequest.of(element), ()), faces)
+        runs = dict.fromkeys((piece.node, style) for piece, styles in text.styles.items() for style in styles)
+        for node, style in runs if text.reads_right or len(text.text.runs) == 1 else ():
+            yield from _check(text.layer, node.element, style, used.get(FontRequest.of(node), ()), faces)
 
 
 def _check(
@@ -54,56 +56,61 @@ def _check(
 ) -> Iterator[Slip | Note | Unavailable]:
     asked = [name.strip().strip("\"'") for name in element.style["font-family"].split(",")]
     family = _plain(wanted.family)
-    named = next((name for name in asked if _plain(name) == family), None)
-    own = [face for face in faces if face.family.lower() == (named or asked[0]).lower()]
-    declared = [face for face in own if face.status != "error"]
-    drawn = next((font for font in used if _plain(font.family) == family), None)
-    alias = (
-        used[0] if used and used[0].downloaded and named == asked[0] and _is_mangled(used[0].family, family) else None
-    )
-    first_choice = named is not None and not _drew(asked[: asked.index(named)], used, faces)
-    if drawn or alias:
-        yield from _cut(layer, element, wanted, drawn or used[0], declared)
-    elif not first_choice:
-        actual = used[0].family if used else asked[0]
+    rank = next((index for index, name in enumerate(asked) if _names(name, family)), None)
+    own = [face for face in faces if _plain(face.family) == (_plain(asked[0]) if rank is None else family)]
+    loadable = [face for face in own if face.status != "error"]
+    renamed = (font for font in used[:1] if font.downloaded and rank == 0 and _is_mangled(font.family, family))
+    if drawn := next((font for font in used if _names(font.family, family)), next(renamed, None)):
+        yield from _cut(layer, element, wanted, drawn, loadable)
+    elif rank is None or _drew(asked[:rank], used, faces):
         expected = wanted.family if re.fullmatch(r"[A-Za-z]+", wanted.family) else f'"{wanted.family}"'
         message = f"The page asks for {element.style['font-family']}."
-        yield Slip("type", layer, element, "font-family", expected, actual, 10, message)
-    elif not declared or any(face.status == "error" for face in own):
+        yield Slip("type", layer, element, "font-family", expected, used[0].family if used else asked[0], 10, message)
+    elif not own or loadable != own:
         yield Unavailable(wanted.family, wanted.weight)
-    elif used and used[0].downloaded and len(asked) == 1:
-        message = f"The file that the page loads as {named} holds another font."
-        yield Slip("type", layer, element, "font-family", wanted.family, used[0].family, 10, message)
+    elif used and used[0].downloaded and not _drew(asked[rank + 1 :], used, faces, generic=False):
+        message = f"The file that the page loads as {asked[rank]} holds another font."
+        yield Slip("type", layer, element, "font-face", wanted.family, used[0].family, 10, message)
     else:
-        message = (
-            f"{layer.name}: {wanted.family} lacks these letters, so the browser and Figma each chose another font."
-        )
+        message = f"{layer.name}: the page's {wanted.family} lacks these letters, so the browser chose another font."
         yield Note("unchecked", message, layer.id)
 
 
-def _drew(names: list[str], used: tuple[UsedFont, ...], faces: tuple[Face, ...]) -> bool:
-    """Whether a family that the page prefers got its way."""
+def _names(name: str, family: str) -> bool:
+    """Apple's own font has no name that a page can use."""
+    return _plain(name) == family or (family.startswith("sfpro") and _plain(name) in _APPLE_SYSTEM)
+
+
+def _drew(names: list[str], used: tuple[UsedFont, ...], faces: tuple[Face, ...], generic: bool = True) -> bool:
+    """Whether one of these families got its way."""
     known = {_plain(font.family) for font in used} | {_plain(face.family) for face in faces if face.status == "loaded"}
-    generic = {"serif", "sansserif", "monospace", "systemui", "cursive", "fantasy"}
-    return any(_plain(name) in known | generic for name in names)
+    return any(_plain(name) in known or (generic and name in _GENERIC) for name in names)
 
 
-def _cut(
-    layer: Layer, element: Element, wanted: TextStyle, font: UsedFont, declared: list[Face]
-) -> Iterator[Slip | Unavailable]:
+def _cut(layer: Layer, element: Element, wanted: TextStyle, font: UsedFont, faces: list[Face]) -> Iterator[Slip]:
     """The right weight or slant may be asked for and not be there. The browser then takes another, or fakes it."""
-    if float(element.style["font-weight"]) != wanted.weight or not font.downloaded or not declared:
+    if float(element.style["font-weight"]) != wanted.weight:
         return
-    slanted = [face for face in declared if (face.style != "normal") == wanted.italic]
-    if not any(_covers(face, wanted.weight) for face in slanted or declared):
-        nearest = min(
-            (weight for face in slanted or declared for weight in _weights(face)), key=lambda w: abs(w - wanted.weight)
-        )
-        message = f"No @font-face of {wanted.family} has this weight, so the browser fakes it or takes another."
-        yield Slip("type", layer, element, "font-face", str(wanted.weight), str(nearest), 4, message)
-    if wanted.italic and not slanted and element.style["font-style"] != "normal":
-        message = f"No @font-face of {wanted.family} is italic, so the browser slants the upright one."
+    slanted = [face for face in faces if (face.style != "normal") == wanted.italic]
+    if not font.downloaded:
+        found = _installed_weight(font)
+    elif any(_covers(face, wanted.weight) for face in slanted or faces):
+        found = wanted.weight
+    else:
+        weights = (weight for face in slanted or faces for weight in _weights(face))
+        found = min(weights, key=lambda weight: abs(weight - wanted.weight), default=None)
+    if found not in (None, wanted.weight):
+        message = f"The page has no {wanted.family} of this weight, so the browser fakes it or takes another."
+        yield Slip("type", layer, element, "font-face", str(wanted.weight), str(found), 4, message)
+    if wanted.italic and faces and not slanted and element.style["font-style"] != "normal":
+        message = f"The page has no italic {wanted.family}, so the browser slants the upright one."
         yield Slip("type", layer, element, "font-face", "italic", "normal", 4, message)
+
+
+def _installed_weight(font: UsedFont) -> int | None:
+    """A browser falls back on the regular or the bold. The name of a variable font says nothing."""
+    cut = re.fullmatch(r"[A-Za-z0-9]+-(Regular|Bold)(Italic)?(MT)?", font.postscript_name)
+    return {"Regular": 400, "Bold": 700}[cut[1]] if cut and not re.search("Variable|VF", font.postscript_name) else None
 
 
 def _weights(face: Face) -> list[int]:

@@ -1,30 +1,60 @@
-"""The size of icons and other drawings. Their ink is all that can be measured, so pixels must bear it out."""
+"""The size of icons and other drawings, of which only the ink can be measured."""
 
 from collections.abc import Iterator
 
-from fixui.tools.figma.model import px
-from fixui.tools.gate.axes import AXES
+from fixui.tools.browser.capture import Element
+from fixui.tools.figma.model import Layer, px
+from fixui.tools.gate.axes import AXES, X, Y
 from fixui.tools.gate.layout.observed import Observed
+from fixui.tools.gate.scene.shapes import Shape
 from fixui.tools.gate.slips import Proof, Slip
 from fixui.tools.gate.tolerances import INK, LENGTH
+from fixui.tools.geometry import Box
 
 _SAME_PROPORTIONS = 0.2  # beyond this it is another drawing, not the same one at another size
 
 
 def check(observed: Observed) -> Iterator[Slip]:
     for shape, partner in observed.pairing.shapes.items():
-        if shape.owner not in observed.pictures or not (shape.box.area and partner.box.area) or partner.owner.turned:
-            continue
-        ink = observed.ink_of(shape)
-        ratios = [axis.size(ink) / axis.size(partner.box) for axis in AXES]
-        errors = [axis.size(partner.box) - axis.size(ink) for axis in AXES]
-        if abs(ratios[0] - ratios[1]) > _SAME_PROPORTIONS * max(ratios) or max(map(abs, errors)) <= LENGTH + 2 * INK:
-            continue
-        for axis, ratio, error in zip(AXES, ratios, errors, strict=True):
-            size = axis.size(partner.owner.box)
-            frames = [axis.size(frame) for frame in observed.frames(shape)]
-            nearest = min(frames, key=lambda frame: abs(frame - size * ratio))
-            wanted = nearest if abs(nearest - size * ratio) <= 1.5 else round(size * ratio)
-            if abs(wanted - size) > LENGTH:
-                values = axis.size_name, px(wanted), px(size), abs(error)
-                yield Slip("geometry", shape.owner, partner.owner, *values, proof=Proof("design", ink.grown(1)))
+        if shape.owner in observed.pictures and shape.box.area and partner.box.area:
+            ink, frames = observed.ink_of(shape), observed.frames(shape)
+            if frame := next((frame for frame in frames if _is_scaled(frame, ink, partner)), None):
+                yield from _slips(shape, partner, [frame.width, frame.height], None)
+            elif sizes := _estimated(ink, frames, partner):
+                yield from _slips(shape, partner, sizes, Proof("design", ink.grown(1)))
+
+
+def _is_scaled(frame: Box, ink: Box, partner: Shape[Element]) -> bool:
+    """The element is the layer's frame at another size, and the ink is larger or smaller by just as much."""
+    box, axis = partner.owner.box, X if ink.width > ink.height else Y
+    if not frame.area or abs(box.height - frame.height * box.width / frame.width) > 2 * INK:
+        return False
+    scaled, found = axis.size(ink) * box.width / frame.width, axis.size(partner.box)
+    return (
+        abs(found - scaled) <= 1.5 * INK
+        and abs(found - axis.size(ink)) > 2 * INK
+        and abs(box.width - frame.width) > LENGTH
+    )
+
+
+def _estimated(ink: Box, frames: list[Box], partner: Shape[Element]) -> list[float] | None:
+    """The size at which the element would have the design's ink."""
+    ratios = [axis.size(ink) / axis.size(partner.box) for axis in AXES]
+    error = max(abs(axis.size(partner.box) - axis.size(ink)) for axis in AXES)
+    if partner.owner.turned or abs(ratios[0] - ratios[1]) > _SAME_PROPORTIONS * max(ratios) or error <= LENGTH + INK:
+        return None
+    sizes = []
+    for axis, ratio in zip(AXES, ratios, strict=True):
+        size = axis.size(partner.owner.box) * ratio
+        nearest = min((axis.size(frame) for frame in frames), key=lambda side: abs(side - size))
+        sizes.append(nearest if abs(nearest - size) <= 1.5 else round(size))
+    return sizes
+
+
+def _slips(shape: Shape[Layer], partner: Shape[Element], sizes: list[float], proof: Proof | None) -> Iterator[Slip]:
+    for axis, wanted in zip(AXES, sizes, strict=True):
+        found = axis.size(partner.owner.box)
+        if (error := abs(wanted - found)) > LENGTH:
+            yield Slip(
+                "geometry", shape.owner, partner.owner, axis.size_name, px(wanted), px(found), error, proof=proof
+            )

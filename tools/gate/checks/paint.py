@@ -76,6 +76,11 @@ def gradient_distance(wanted: tuple[str, ...], painted: tuple[str, ...]) -> floa
     return min(49.0, sum(colors) + sum(apart for apart in numbers if apart > tolerances.GRADIENT_NUMBER))
 
 
+def differ_in_color_alone(wanted: tuple[str, ...], painted: tuple[str, ...]) -> bool:
+    ours, theirs = ((css.COLOR.sub("#000000", ", ".join(layers)),) for layers in (wanted, painted))
+    return not gradient_distance(ours, theirs)
+
+
 def _gradient_parts(value: str) -> tuple[list[str], list[Color], list[float]]:
     colors = [color for written in css.COLOR.findall(value) if (color := Color.parse(written))]
     rest = css.COLOR.sub("", _DEFAULTS.sub("", value))

@@ -61,7 +61,7 @@ class PixelCheck:
                 box=on_page,
             )
         for layer, text in self.observed.texts.items():
-            if text.reads_right and self._text_differs(text):
+            if text.reads_right and not text.has_emoji and self._text_differs(text):
                 message = "The text is covered, cut off or set otherwise than in the export."
                 yield Slip(
                     "pixels", layer, text.passage.element, "pixels", AS_EXPORTED, "other ink", 5, message, box=text.ink
@@ -78,7 +78,7 @@ class PixelCheck:
         if proof.kind in ("page", "page-text"):
             return self._differs_on_page(proof.box, is_text=proof.kind == "page-text")
         text = self.observed.texts[slip.layer if slip.layer in self.observed.texts else self._text_at(proof.box)]
-        return self._text_differs(text) or (proof.kind == "text-color" and ink.color_differs(*self._text_windows(text)))
+        return self._text_differs(text)
 
     def _text_at(self, box: Box) -> Layer:
         return next(layer for layer in self.observed.texts if layer.box == box)
@@ -110,10 +110,6 @@ class PixelCheck:
             for owner, (box, count) in sorted(found.items())
         ]
 
-    def _text_windows(self, text: SetText) -> tuple[Pixels, Pixels]:
-        wanted, found = text.windows
-        return self.expected.crop(wanted), self.actual.crop(found)
-
     def _text_differs(self, text: SetText) -> bool:
         wanted, found = text.windows
         if not contains(self.expected.box, wanted, text.style.size):
@@ -121,9 +117,12 @@ class PixelCheck:
         ours, theirs = self.expected.crop(wanted), self.actual.crop(found)
         if ink.amount_differs(ours, theirs):
             return True
+        unnamed_color = text.style.color is None or self.observed.pairing.wanted.is_mask(text.layer)
+        if unnamed_color and ink.color_differs(ours, theirs):
+            return True
         if text.indent and text.text.direction == "ltr" and self._marker_differs(text):
             return True
-        may_rewrap = text.text.wraps and has_its_width(text) and (len(text.lines) > 1 or text.extra_height < -1)
+        may_rewrap = text.wraps and has_its_width(text) and (len(text.lines) > 1 or text.extra_height < -1)
         return not may_rewrap and ink.spread_differs(ours, theirs, text.style.size * self.expected.scale)
 
     def _marker_differs(self, text: SetText) -> bool:
@@ -151,7 +150,7 @@ class PixelCheck:
         shifts = [
             (patch.found.x - patch.wanted.x, patch.found.y - patch.wanted.y),
             (patch.found.right - patch.wanted.right, patch.found.bottom - patch.wanted.bottom),
-            self.observed.pairing.landmarks.shift_on_page(seen),
+            self.alignment.landmarks.shift_on_page(seen),
         ]
         return all(self._differs_under(seen, shift, is_text) for shift in dict.fromkeys(shifts))
 

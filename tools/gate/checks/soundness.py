@@ -104,6 +104,7 @@ def texts_on_pictures(observed: Observed) -> list[tuple[Layer, Element]]:
         for element, box in pictures
         if box.intersection(text.ink).area > text.ink.area / 2
         and text.style.color
+        and not observed.pairing.wanted.is_mask(layer)
         and "text" not in element.style["background-clip"]
     ]
 

@@ -7,7 +7,7 @@ from fixui.tools.figma.model import Layer, px
 from fixui.tools.gate import tolerances
 from fixui.tools.gate.axes import AXES, Axis, X
 from fixui.tools.gate.layout.compare import Comparison
-from fixui.tools.gate.layout.lines import SetText
+from fixui.tools.gate.layout.lines import SetText, line_height
 from fixui.tools.gate.layout.observed import Observed
 from fixui.tools.gate.slips import Slip, deviation
 
@@ -49,7 +49,7 @@ def _line_height(text: SetText) -> Slip | None:
         return None
     piece = text.wrong_line_heights[0]
     wanted, element = text.styles[piece][0], piece.element
-    height = element.length("line-height") or piece.box.height
+    height = line_height(piece)
     if len(text.lines) > 1 and abs(text.pitch_error) <= tolerances.LINE_HEIGHT:
         return None  # another element on the line sets the pitch
     controls = (each for each in element.lineage() if each.tag in ("input", "select", "button"))
@@ -72,6 +72,6 @@ def _alignment(text: SetText) -> Slip | None:
     align = block.style["text-align"].removeprefix("-webkit-").removeprefix("-internal-")
     sides = ("right", "left") if block.style["direction"] == "rtl" else ("left", "right")
     align = {"start": sides[0], "end": sides[1]}.get(align, align)
-    if align == text.text.align or not (text.text.wraps or len(text.lines) > 1):
+    if align == text.text.align or not (text.wraps or len(text.lines) > 1):
         return None
     return Slip("type", text.layer, block, "text-align", text.text.align, align, 4, box=text.ink)

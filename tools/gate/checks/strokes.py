@@ -30,7 +30,9 @@ def compare(wanted: Surface[Layer], painted: Surface[Element]) -> Iterator[Slip]
     for side in range(4):
         for part, expected, actual, size in _side(wanted, painted, side):
             name = "stroke-align" if part == "align" else f"border-{SIDES[side]}{part}"
-            unsure = not part or (part == "-width" and "stroke-width" in owners[0].silent)
+            # Where the fills differ too, a thick border may be standing in for a fill, as in a radio button.
+            unsure = not part or not same_color(wanted.color, painted.color)
+            unsure |= part == "-width" and "stroke-width" in owners[0].silent
             yield Slip(
                 "paint",
                 *owners,

@@ -7,7 +7,7 @@ from fixui.tools.browser.capture import Element
 from fixui.tools.color import Color
 from fixui.tools.figma.model import Gradient, TextStyle, px
 from fixui.tools.gate import tolerances
-from fixui.tools.gate.checks.paint import gradient_distance, same_paint
+from fixui.tools.gate.checks.paint import differ_in_color_alone, gradient_distance, same_paint
 from fixui.tools.gate.layout.lines import SetText
 from fixui.tools.gate.layout.observed import Observed
 from fixui.tools.gate.scene import css
@@ -27,6 +27,12 @@ def check(observed: Observed) -> Iterator[Slip | Note]:
             slips = [replace(slip, proof=Proof("text", text.layer.box)) for slip in slips]
             message = f"{text.layer.name}: the JSON has no styles for parts of this text, so only pixels judge them."
             yield Note("unchecked", message, text.layer.id)
+        if text.has_emoji:
+            yield Note(
+                "unchecked",
+                f"{text.layer.name}: its pixels aren't compared, as emoji differ by platform.",
+                text.layer.id,
+            )
         yield from slips
 
 
@@ -79,6 +85,8 @@ def _decorator(element: Element) -> Element:
 
 def _color(observed: Observed, text: SetText, element: Element, wanted: TextStyle) -> Iterator[Slip]:
     layer, ours, theirs = text.layer, wanted.color, text_color(element)
+    if observed.pairing.wanted.is_mask(layer):
+        return
     clipper = next((each for each in element.lineage() if "text" in each.style["background-clip"]), None)
     if clipper and not theirs.alpha:
         yield from _gradient(text, clipper, wanted)
@@ -112,5 +120,5 @@ def _gradient(text: SetText, element: Element, wanted: TextStyle) -> Iterator[Sl
     theirs = tuple(art.value for art in element.art if art.kind == "gradient")
     if ours and (apart := gradient_distance(ours, theirs)):
         expected, actual = ", ".join(ours), css.respelled(", ".join(theirs)) or "none"
-        proof = Proof("text-color", text.layer.box) if theirs else None
+        proof = Proof("text", text.layer.box) if theirs and not differ_in_color_alone(ours, theirs) else None
         yield Slip("paint", text.layer, element, "background-image", expected, actual, apart, box=text.ink, proof=proof)

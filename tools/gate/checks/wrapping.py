@@ -24,18 +24,18 @@ def has_its_width(text: SetText) -> bool:
 
 def _check(text: SetText) -> Iterator[Slip | Note]:
     layer, block, pitch = text.layer, text.passage.block, text.style.line_pitch
-    extra = text.extra_height if layer.vertical.intent == "hug" or not text.text.wraps else 0.0
+    extra = text.extra_height if layer.vertical.intent == "hug" or not text.wraps else 0.0
     lines = round(extra / pitch)
-    uneven = abs(extra - lines * pitch) > tolerances.LENGTH + tolerances.AUTO_LINE_HEIGHT
+    uneven = abs(extra - lines * pitch) > tolerances.TEXT_HEIGHT
     if len(text.text.paragraphs) > 1 and uneven and not text.wrong_line_heights:
         wanted, joints = text.text.paragraph_spacing, len(text.text.paragraphs) - 1
         message = "The paragraphs are spaced otherwise."
         yield Slip("spacing", layer, block, "row-gap", px(wanted), px(wanted + extra / joints), abs(extra), message)
-    elif lines and (overflows := text.width_drift > tolerances.TEXT_WIDTH) | (not text.text.wraps):
+    elif lines and (overflows := text.width_drift > tolerances.TEXT_WIDTH) | (not text.wraps):
         expected, actual = (f"{count} line{'s' * (count != 1)}" for count in (len(text.lines) - lines, len(text.lines)))
         message = "The text runs out of its box." if overflows and lines < 0 else "The text breaks into other lines."
         yield Slip("geometry", layer, block, "lines", expected, actual, abs(extra), message, knock_on=True)
-    elif (lines or len(text.lines) > 1) and text.text.wraps and not has_its_width(text):
+    elif (lines or len(text.lines) > 1) and text.wraps and not has_its_width(text):
         width, wanted = block.content_box.width, layer.box.width
         proof = None if lines else Proof("text", layer.box)
         sizes = px(wanted + block.box.width - width), px(block.box.width)

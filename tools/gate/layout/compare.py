@@ -12,6 +12,7 @@ from fixui.tools.gate.layout.flow import Content
 from fixui.tools.gate.layout.loose import Loose
 from fixui.tools.gate.layout.observed import Observed
 from fixui.tools.gate.layout.spans import Mark, Span, span_of
+from fixui.tools.gate.scene.wanted import children_of
 from fixui.tools.gate.slips import Slip
 from fixui.tools.gate.tolerances import LENGTH, SAME_SIZE
 
@@ -38,7 +39,7 @@ class Comparison:
             suspect = layer in self.suspects
             self.spans[layer] = text.span(self.axis, own_line_height=suspect, realigned=suspect)
         else:
-            children = () if layer in self.observed.pictures else layer.children
+            children = () if layer in self.observed.pictures else children_of(layer)
             texts = [child for child in children if child.text]
             for child in (*texts, *(child for child in children if not child.text)):
                 # Without auto layout, a plate behind a text may on the page be the box that hugs it.

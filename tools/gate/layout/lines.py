@@ -1,10 +1,10 @@
 """Where a passage's lines lie, in the terms of Figma's text box."""
 
 import math
+import re
 from dataclasses import dataclass
 from functools import cached_property, reduce
 
-from fixui.tools.browser.capture import Element
 from fixui.tools.figma.model import Layer, Text, TextStyle
 from fixui.tools.gate import tolerances
 from fixui.tools.gate.axes import Axis, X, Y
@@ -14,6 +14,7 @@ from fixui.tools.gate.scene.passages import Passage, Piece, key_of
 from fixui.tools.geometry import Box
 
 LIST_INDENT = 1.5  # ems, for each level of a list in Figma
+_EMOJI = re.compile("[\U0001f000-\U0001faff\u2600-\u27bf\u2b50\ufe0f]")
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,6 +33,16 @@ class SetText:
     @cached_property
     def style(self) -> TextStyle:
         return self.text.style
+
+    @cached_property
+    def wraps(self) -> bool:
+        """Whether its box has a width of its own, rather than that of its words."""
+        return self.text.wraps or (not self.layer.turned and X.intent(self.layer) != "hug")
+
+    @property
+    def has_emoji(self) -> bool:
+        """Each platform draws its own."""
+        return _EMOJI.search(self.text.characters) is not None
 
     @cached_property
     def reads_right(self) -> bool:
@@ -103,12 +114,12 @@ class SetText:
         start = ink.x - (self.indent if self.text.direction == "ltr" else 0)
         found = Box(start, ink.y, ink.width + self.indent, ink.height)
         across, down = self.span(X), self.span(Y)
-        own_width = not self.text.wraps and self.fills_its_box
+        own_width = not self.wraps and self.fills_its_box
         left, right = (across.shift_at(end if own_width else 0.5 if across.whole else 0) for end in (0, 1))
         wanted = Box.from_edges(
             found.x - left, found.y - down.shift_at(0), found.right - right, found.bottom - down.shift_at(1)
         )
-        if self.text.wraps and (len(self.lines) > 1 or abs(down.growth) > self.style.size / 2):
+        if self.wraps and (len(self.lines) > 1 or abs(down.growth) > self.style.size / 2):
             whole = Box(box.x, wanted.y, box.width, wanted.height)
             return whole, Box(box.x + left, found.y, box.width, found.height)
         return wanted, found
@@ -130,8 +141,10 @@ class SetText:
         left, right = ink.x - (0 if rtl else indent), ink.right + (indent if rtl else 0)
         start, end = left - box.x, right - box.right
         leading, trailing = self._spaces()
-        trailing += abs(self.style.letter_spacing)  # a browser spaces the last letter too
-        if not self.text.wraps:
+        # A browser spaces the last letter too. Figma doesn't, and a page may or may not make up for that.
+        end -= self.style.letter_spacing / 2
+        trailing += abs(self.style.letter_spacing) / 2
+        if not self.wraps:
             pinned = abs(self.passage.block.content_box.width - box.width) <= tolerances.SAME_SIZE
             slack = abs(end - start) if pinned and self.fills_its_box else 0
             return span_of([self._mark(0, start, leading + slack), self._mark(1, end, trailing + slack)], end - start)
@@ -150,9 +163,7 @@ class SetText:
         box, (top, bottom) = self.layer.box, self._extent(own_line_height)
         start, end = top - box.y, bottom - box.bottom
         slack = tolerances.CAP_HEIGHT * self.style.size if self.text.trimmed else 0.0
-        if any(_line_height(piece.element) is None for piece in self.lines[0]):
-            slack += tolerances.AUTO_LINE_HEIGHT / 2
-        if self.layer.vertical.intent == "hug" or not self.text.wraps:
+        if self.layer.vertical.intent == "hug" or not self.wraps:
             return span_of([self._mark(0, start, slack), self._mark(1, end, slack)], end - start)
         share = ALIGNMENT_SHARES[self.text.vertical_align]
         rounding = len(self.lines) * abs(self.style.line_height - self.style.line_pitch)
@@ -173,29 +184,23 @@ class SetText:
     def _height(self, piece: Piece, own: bool, rounded: bool = False) -> float:
         """One line may be centred by its line height or by padding, so an unfair height counts as the design's."""
         wanted = max(self.styles[piece], key=lambda style: style.line_height)
-        height = _line_height(piece.element)
-        if own:
-            return height or (wanted.line_pitch if _fair_line_height(piece, wanted) else piece.box.height)
-        return height if height and not rounded and _fair_line_height(piece, wanted) else wanted.line_pitch
+        fair = not rounded and _fair_line_height(piece, wanted)
+        return line_height(piece) if own or fair else wanted.line_pitch
 
 
-def _line_height(element: Element) -> float | None:
-    """None for `normal`."""
-    return element.length("line-height") * element.zoom or None
+def line_height(piece: Piece) -> float:
+    return (piece.element.length("line-height") or piece.node.normal_height) * piece.element.zoom
 
 
 def _fair_line_height(piece: Piece, wanted: TextStyle) -> bool:
-    height = _line_height(piece.element)
-    if not wanted.line_height_known:
-        return True
-    if height is None:
-        same = abs(piece.box.height - wanted.line_pitch) <= tolerances.LINE_HEIGHT
-        return same or wanted.line_height_unit == "auto"
-    allowed = tolerances.AUTO_LINE_HEIGHT / 2 if wanted.line_height_unit == "auto" else tolerances.LINE_HEIGHT
-    return min(abs(height - wanted.line_height), abs(height - wanted.line_pitch)) <= allowed
+    height = line_height(piece)
+    fair = [wanted.line_height, wanted.line_pitch]
+    if wanted.line_height_unit == "auto":
+        fair.append(piece.node.normal_height)
+    return not wanted.line_height_known or any(abs(height - each) <= tolerances.LINE_HEIGHT for each in fair)
 
 
 def _middle(piece: Piece) -> float:
     """Of its line box. Chromium rounds the leading above the letters down."""
-    height = _line_height(piece.element) or piece.box.height
+    height = line_height(piece)
     return piece.box.y - math.floor((height - piece.box.height) / 2 + 1e-3) + height / 2

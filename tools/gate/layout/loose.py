@@ -62,9 +62,8 @@ class Loose:
         origins = [frame.shift_at(0), frame.shift_at(pinned)]
         if not child.in_flow and abs(frame.growth) <= LENGTH + self._drift_beside(child) + abs(frame.drift):
             origins.append(frame.shift_at(1))
-        # Text that is a little narrower may keep its start, its end or its middle.
-        own = span.drift if self.spans[child].whole else 0.0
-        low, high = sorted((span.first.shift, span.first.shift + (0 if child.in_flow else own)))
+        # What has another size may keep its start, its end or its middle. The size has its own check.
+        low, high = sorted((span.first.shift, span.first.shift if child.in_flow else span.last.shift))
         return any(low - slack <= origin <= high + slack for origin in origins)
 
     def _check_start(self, child: Layer, frame: Span) -> None:

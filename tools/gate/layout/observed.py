@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from functools import cached_property
 
 import numpy as np
+from numpy.typing import NDArray
 
 from fixui.tools.browser.capture import Element
 from fixui.tools.color import Color
@@ -60,13 +61,14 @@ class Observed:
             return shape.box
         around = shape.box.grown(_INK_MARGIN)
         pixels = self.export.crop(around)
-        inked = difference(pixels, pixels[0, 0]) > tolerances.DRAWING_LEVELS
-        rows, columns = np.flatnonzero(inked.any(axis=1)), np.flatnonzero(inked.any(axis=0))
-        if not rows.size or inked[[0, -1]].any() or inked[:, [0, -1]].any():
+        depth = difference(pixels, pixels[0, 0]).astype(float)
+        rows, columns = depth.max(axis=1), depth.max(axis=0)
+        if (
+            max(rows[0], rows[-1], columns[0], columns[-1]) > tolerances.FLAT_LEVELS
+            or rows.max() <= tolerances.DRAWING_LEVELS
+        ):
             return shape.box
-        left, top, right, bottom = (
-            float(at) / self.export.scale for at in (columns[0], rows[0], columns[-1] + 1, rows[-1] + 1)
-        )
+        (top, bottom), (left, right) = (_inked(each / each.max()) / self.export.scale for each in (rows, columns))
         return Box.from_edges(left, top, right, bottom).moved(around.x, around.y)
 
     def _observe(self, shape: Shape[Layer], partner: Shape[Element]) -> None:
@@ -87,7 +89,11 @@ class Observed:
         box = layer_box(shape.surface, partner.surface)
         for end in (0, 1):
             if self._shows(shape, axis, end) and not self._runs_on(shape, partner, axis, end):
-                yield Mark(end, axis.at(box, end) - axis.at(shape.box, end), partner.owner, partner.box)
+                # What overflows a clipping ancestor ends where that does.
+                clipped = axis.at(partner.surface.visible, end) != axis.at(partner.box, end)
+                found = [box, partner.surface.visible] if clipped else [box]
+                shift = min((axis.at(each, end) - axis.at(shape.box, end) for each in found), key=abs)
+                yield Mark(end, shift, partner.owner, partner.box)
 
     def _line_marks(self, shape: Shape[Layer], partner: Shape[Element], axis: Axis) -> Iterator[Mark]:
         thickness = abs(axis.other.size(shape.box) - axis.other.size(partner.box))
@@ -186,6 +192,12 @@ def layer_box(wanted: Surface[Layer], painted: Surface[Element]) -> Box:
         return round(nearer + further / 100, 3)
 
     return min(boxes, key=misfit)
+
+
+def _inked(coverage: NDArray[np.float64]) -> NDArray[np.float64]:
+    """Where ink begins and ends, to a fraction of a pixel."""
+    first, last = np.flatnonzero(coverage > 0.1)[[0, -1]]
+    return np.array([first + 1 - coverage[first], last + coverage[last]])
 
 
 def _is_rule(shape: Shape[Layer], partner: Shape[Element]) -> bool:

@@ -2,7 +2,7 @@
 
 from bisect import bisect, insort
 
-from fixui.tools.figma.model import Design, Layer
+from fixui.tools.figma.model import Layer
 from fixui.tools.gate.axes import distance
 from fixui.tools.geometry import Box
 
@@ -13,25 +13,25 @@ _NEIGHBOURS = 3  # on each side, in painting order
 class Landmarks:
     """Layers that have been found, and how far each lies from its place in the design."""
 
-    def __init__(self, design: Design) -> None:
-        self._order = {layer: index for index, layer in enumerate(design.layers.values())}
+    def __init__(self, order: dict[Layer, int]) -> None:
+        self._order = order
         self._found: dict[int, tuple[Box, Shift]] = {}
         self._indices: list[int] = []
 
     def add(self, layer: Layer, shift: Shift) -> None:
-        index = self._order.get(layer, 0)
+        index = self._order[layer]
         if index not in self._found:
             self._found[index] = layer.box, shift
             insort(self._indices, index)
 
     def shift_near(self, layer: Layer) -> Shift:
-        at = bisect(self._indices, self._order.get(layer, 0))
+        at = bisect(self._indices, self._order[layer])
         near = [self._found[index] for index in self._indices[max(0, at - _NEIGHBOURS) : at + _NEIGHBOURS]]
         return min(near, key=lambda found: distance(found[0], layer.box))[1] if near else (0.0, 0.0)
 
     def shift_before(self, layer: Layer) -> Shift:
         """Going only by what comes earlier, which a missing or extra sibling has not moved."""
-        at = bisect(self._indices, self._order.get(layer, 0))
+        at = bisect(self._indices, self._order[layer])
         return self._found[self._indices[at - 1]][1] if at else (0.0, 0.0)
 
     def shift_on_page(self, box: Box) -> Shift:

@@ -20,7 +20,7 @@ class Pairing:
     def __init__(self, wanted: Wanted, painted: Painted) -> None:
         self.wanted, self.painted = wanted, painted
         self.design = wanted.design
-        self.landmarks = Landmarks(wanted.design)
+        self.landmarks = Landmarks(wanted.order)
         self.passages, self.markers = cut_passages(painted.texts, [text_of(each).painted for each in wanted.texts])
         self.texts = pair_texts(
             [each for each in wanted.texts if each not in wanted.hidden], self.passages, self.landmarks

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from fixui.tools.browser.capture import Element
 from fixui.tools.figma.model import Layer
-from fixui.tools.gate.axes import X, Y
+from fixui.tools.gate.axes import X, Y, distance
 from fixui.tools.gate.pairing.assignment import assign
 from fixui.tools.gate.pairing.landmarks import Landmarks, Shift
 from fixui.tools.gate.scene.shapes import Shape
@@ -79,7 +79,9 @@ class ShapeMatcher:
         def fits(wanted: Shape[Layer], found: Shape[Element]) -> bool:
             box = wanted.box.moved(*self.landmarks.shift_near(wanted.owner))
             holds = self.contents.get(wanted.owner)
-            there = box.intersection(found.box).area > 0.8 * min(box.area, found.box.area)
+            there = box.intersection(found.box).area >= 0.8 * min(box.area, found.box.area) and not distance(
+                box, found.box
+            )
             one_side = any(abs(axis.size(box) - axis.size(found.box)) <= 2 for axis in (X, Y))
             return (
                 _same_color(wanted, found)
@@ -106,8 +108,8 @@ class ShapeMatcher:
         return [(each, partner) for partner, each in pairs.items()]
 
     def _costs(self, wanted: list[Shape[Layer]], found: list[Shape[Element]]) -> NDArray[np.float64]:
-        ours = _table([each.box.moved(*self.landmarks.shift_near(each.owner)) for each in wanted])[:, None]
-        theirs = _table([each.box for each in found])[None]
+        ours = _table([each.seen.moved(*self.landmarks.shift_near(each.owner)) for each in wanted])[:, None]
+        theirs = _table([each.seen for each in found])[None]
         apart = np.linalg.norm(ours[..., :2] - theirs[..., :2], axis=2)
         sizes = np.maximum(ours[..., 2:], theirs[..., 2:]).sum(axis=2) + 1
         place = apart / (24 + 0.1 * sizes)

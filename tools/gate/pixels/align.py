@@ -10,13 +10,12 @@ import numpy as np
 from fixui.tools.browser.capture import Element
 from fixui.tools.figma.model import Layer
 from fixui.tools.gate import tolerances
-from fixui.tools.gate.axes import edges
+from fixui.tools.gate.axes import X, Y, edges
 from fixui.tools.gate.layout.lines import SetText
-from fixui.tools.gate.layout.observed import Observed, layer_box
-from fixui.tools.gate.pairing.landmarks import Shift
-from fixui.tools.gate.pairing.shapes import centre_shift
+from fixui.tools.gate.layout.observed import Observed
+from fixui.tools.gate.pairing.landmarks import Landmarks, Shift
 from fixui.tools.gate.pixels.raster import Raster, difference
-from fixui.tools.gate.scene.shapes import Shape, Surface
+from fixui.tools.gate.scene.shapes import Shape
 from fixui.tools.geometry import Box
 
 _SEARCH_PIXELS = 20_000  # a larger drawing is sampled
@@ -37,57 +36,49 @@ class Alignment:
     def __init__(self, observed: Observed, expected: Raster, actual: Raster) -> None:
         self.observed, self.pairing, self.expected, self.actual = observed, observed.pairing, expected, actual
         self._shifts: dict[Layer, Shift] = {}
+        self.landmarks = self._verified()
         self.patches = self._patches()
         self.text_areas = {layer: _text_areas(text) for layer, text in observed.texts.items()}
         self.owners = np.zeros(expected.pixels.shape[:2], np.uint16)  # an index into the patches
         self.pixels = expected.pixels.copy()
         self._assemble()
 
+    def _verified(self) -> Landmarks:
+        """Only what the layout checks have held to its place may say where its neighbours are."""
+        landmarks, (across, down) = Landmarks(self.pairing.wanted.order), self.observed.marks
+        for layer, text in self.observed.texts.items():
+            landmarks.add(layer, (text.span(X).shift_at(0.5), text.span(Y).shift_at(0.5)))
+        for layer in (layer for layer in across if across[layer] and down.get(layer)):
+            landmarks.add(layer, (across[layer][0].shift, down[layer][0].shift))
+        return landmarks
+
     def _patches(self) -> list[Patch]:
-        pairing, root = self.pairing, self.pairing.design.root
-        bleed = max(
-            0,
-            *(-edge for edge in edges(self.expected.box)[:2]),
-            self.expected.box.right - root.box.right,
-            self.expected.box.bottom - root.box.bottom,
-        )
+        pairing, root, image = self.pairing, self.pairing.design.root, self.expected.box
+        bleed = max(0, -image.x, -image.y, image.right - root.box.right, image.bottom - root.box.bottom)
         found = _snapped(self.observed.root_box)
         patches = [Patch(root, pairing.painted.capture.root, root.box.grown(bleed), found.grown(bleed))]
         self._shifts[root] = found.x, found.y
-        for shape in sorted(
-            [*pairing.shapes, *pairing.missing_shapes], key=lambda shape: pairing.wanted.order[shape.owner]
-        ):
-            patches.append(self._patch(shape, pairing.shapes.get(shape)))
-        return patches
+        shapes = sorted([*pairing.shapes, *pairing.missing_shapes], key=lambda shape: pairing.wanted.order[shape.owner])
+        return patches + [self._patch(shape, pairing.shapes.get(shape)) for shape in shapes]
 
     def _patch(self, shape: Shape[Layer], partner: Shape[Element] | None) -> Patch:
-        layer = shape.owner
-        if partner and shape.kind == partner.kind == "plate" and not _is_cut(shape.surface):
-            found = layer_box(shape.surface, partner.surface)
+        layer, element = shape.owner, partner.owner if partner else None
+        holders = (*self.pairing.wanted.ancestors(layer), self.pairing.design.root)
+        around = next(self._shifts[each] for each in holders if each in self._shifts)
+        across, down = (marks.get(layer, []) if partner else [] for marks in self.observed.marks)
+        box = shape.box.intersection(shape.surface.visible) if shape.kind == "plate" else shape.box
+        if partner and shape.kind == partner.kind == "plate" and across and down:
+            start, end = box.moved(across[0].shift, down[0].shift), box.moved(across[-1].shift, down[-1].shift)
+            found = Box.from_edges(start.x, start.y, end.right, end.bottom)
             found = found if layer.turned else _snapped(found)
             margin = max(map(shape.surface.outset, range(4))) + 0.5
-            self._shifts |= dict.fromkeys(shape.surface.members, (found.x - shape.box.x, found.y - shape.box.y))
-            return Patch(layer, partner.owner, shape.box.grown(margin), found.grown(margin))
-        around = next(
-            self._shifts[each]
-            for each in (*self.pairing.wanted.ancestors(layer), self.pairing.design.root)
-            if each in self._shifts
-        )
-        guesses = [around, self.pairing.landmarks.shift_near(layer)]
-        if partner:
-            marks = [self.observed.marks[axis].get(layer) for axis in (0, 1)]
-            guesses.append(
-                (marks[0][0].shift, marks[1][0].shift)
-                if marks[0] and marks[1]
-                else centre_shift(shape.box, partner.box)
-            )
-        box = shape.box.intersection(shape.surface.visible) if shape.kind == "plate" else shape.box
-        shift = self._best_shift(box.grown(1.5), guesses)
-        margin = 1.5 if shape.kind == "drawing" else 1
+            self._shifts |= dict.fromkeys(shape.surface.members, (found.x - box.x, found.y - box.y))
+            return Patch(layer, element, box.grown(margin), found.grown(margin))
+        near = self.landmarks.shift_near(layer)
+        own = across[0].shift if across else near[0], down[0].shift if down else near[1]
         drawing = shape.kind == "drawing" or (partner is not None and partner.kind == "drawing")
-        return Patch(
-            layer, partner.owner if partner else None, box.grown(margin), box.grown(margin).moved(*shift), drawing
-        )
+        box = box.grown(1.5 if drawing else 1)
+        return Patch(layer, element, box, box.moved(*self._best_shift(box, [around, near, own])), drawing)
 
     def _best_shift(self, box: Box, guesses: list[Shift]) -> Shift:
         scale = self.expected.scale
@@ -161,14 +152,10 @@ class Alignment:
 def _text_areas(text: SetText) -> tuple[Box, Box]:
     """Where a text's ink may be in the design, and on the page."""
     wanted, found = text.windows
-    size, drift = text.style.size, tolerances.fair_text_drift(found.width) if text.text.wraps else 0
+    size, drift = text.style.size, tolerances.fair_text_drift(found.width) if text.wraps else 0
     wide = Box(wanted.x - drift, wanted.y, wanted.width + 2 * drift, wanted.height).intersection(text.layer.box)
     area = wanted.union(text.layer.box if not text.reads_right or not wide.area else wide)
     return area.grown(1 + size / 16), found.grown(1 + size / 16)
-
-
-def _is_cut(surface: Surface[Layer]) -> bool:
-    return surface.shaped and surface.visible != surface.box
 
 
 def _snapped(box: Box) -> Box:

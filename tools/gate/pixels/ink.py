@@ -28,12 +28,11 @@ def spread_differs(expected: Pixels, actual: Pixels, em: float) -> bool:
 
 
 def color_differs(expected: Pixels, actual: Pixels) -> bool:
-    """By the colour in the heart of the strokes, in a few parts along the text."""
-    parts = zip(
-        *(np.array_split(each, min(4, expected.shape[1], actual.shape[1]), axis=1) for each in (expected, actual)),
-        strict=True,
-    )
-    return any(np.abs(_core(ours) - _core(theirs)).max() > tolerances.TEXT_CORE_LEVELS for ours, theirs in parts)
+    """By the mean colour of the ink, in a few parts along the text. For text that a gradient or a picture paints."""
+    count, ground = min(4, expected.shape[1], actual.shape[1]), _ground(expected)
+    parts = zip(np.array_split(expected, count, axis=1), np.array_split(actual, count, axis=1), strict=True)
+    apart = [np.abs(_core(ours, ground) - _core(theirs, ground)).max() for ours, theirs in parts]
+    return bool(max(apart) > tolerances.TEXT_CORE_LEVELS)
 
 
 def _ground(pixels: Pixels) -> Pixels:
@@ -45,9 +44,9 @@ def _ink(pixels: Pixels) -> float:
     return float(difference(pixels, _ground(pixels)).mean())
 
 
-def _core(pixels: Pixels) -> NDArray[np.float64]:
-    depth = difference(pixels, _ground(pixels))
-    return np.asarray(pixels[depth >= 0.9 * depth.max()].mean(axis=0))
+def _core(pixels: Pixels, ground: Pixels) -> NDArray[np.float64]:
+    depth = difference(pixels, ground)
+    return np.asarray(pixels[depth >= 0.7 * depth.max()].mean(axis=0))
 
 
 def _cells(pixels: Pixels, columns: int, rows: int) -> NDArray[np.int16]:

@@ -30,6 +30,7 @@ _PRIVATE_USE = re.compile("[\ue000-\uf8ff\U000f0000-\U0010ffff]+")
 class Painted:
     capture: Capture
     backdrop: Color
+    screen: Box = EVERYWHERE  # what lies beyond it has been put away, as skip links and closed drawers are
     surfaces: dict[Element, Surface[Element]] = field(default_factory=dict)  # of every element, painted or not
     windows: dict[Element, Box] = field(default_factory=dict)  # what clipping leaves of each element's content
     shapes: list[Shape[Element]] = field(default_factory=list)  # without the root's own plate
@@ -81,12 +82,12 @@ class Painted:
     def _window_around(self, element: Element) -> Box:
         """An element that is out of the flow escapes the clipping of ancestors that don't hold it."""
         if element.style["position"] == "fixed" or element.parent is None:
-            return EVERYWHERE
+            return self.screen
         holders = (
             each for each in element.parent.lineage() if not element.out_of_flow or each.style["position"] != "static"
         )
         holder = next(holders, None)
-        return self.windows[holder] if holder else EVERYWHERE
+        return self.windows[holder] if holder else self.screen
 
     def _read_text(self, text: TextNode) -> None:
         element, window = text.element, self.windows[text.element]

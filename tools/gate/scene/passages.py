@@ -36,10 +36,18 @@ class Piece:
     text: str  # as painted
     box: Box
     spaced: bool | None  # whether a space is seen before it; None at the start of a line
+    cuts: tuple[tuple[int, float], ...] = ()
 
     @property
     def element(self) -> Element:
         return self.node.element
+
+    def parts(self) -> Iterator[Piece]:
+        """Its runs of letters, digits and signs, any of which may be a layer of its own."""
+        stops = [(0, 0.0), *self.cuts, (len(self.text), self.box.width)]
+        for (start, left), (end, right) in pairwise(stops):
+            box = Box(self.box.x + left, self.box.y, right - left, self.box.height)
+            yield Piece(self.node, self.text[start:end], box, False if start else self.spaced)
 
 
 @dataclass(frozen=True, eq=False)
@@ -99,9 +107,8 @@ def block_of(element: Element) -> Element:
 def cut_passages(nodes: list[TextNode], texts: list[str]) -> tuple[list[Passage], list[Piece]]:
     """The passages, and the list markers that were set aside. `texts` are the design's."""
     pieces, markers, marked = _set_markers_aside(list(_pieces(nodes)), "\n" + "\n".join(map(key_of, texts)) + "\n")
-    cutter = _Cutter(pieces, texts)
-    spans = sorted(cutter.cut())
-    return [Passage(tuple(pieces[start:end]), pieces[start] in marked) for start, end in spans], markers
+    runs = (run for _, runs in sorted(_Cutter(pieces, texts).cut(), key=lambda found: found[0]) for run in runs)
+    return [Passage(tuple(run), run[0] in marked) for run in runs], markers
 
 
 class _Cutter:
@@ -120,13 +127,16 @@ class _Cutter:
         }
         self.taken = [False] * len(pieces)
 
-    def cut(self) -> Iterator[tuple[int, int]]:
+    def cut(self) -> Iterator[tuple[int, list[list[Piece]]]]:
+        """Runs of pieces, after the index at which they begin."""
         for key in sorted(self.texts, key=len, reverse=True):
-            yield from self._occurrences(key)
+            yield from ((start, [self.pieces[start:end]]) for start, end in self._occurrences(key))
         free = (index for index, taken in enumerate(self.taken) if not taken)
         for _, run in groupby(enumerate(free), lambda at: (at[1] - at[0], block_of(self.pieces[at[1]].element))):
             indices = [index for _, index in run]
-            yield from self._tiles(indices[0], indices[-1] + 1) or [(indices[0], indices[-1] + 1)]
+            pieces = [self.pieces[index] for index in indices]
+            parts = (part for piece in pieces for part in piece.parts())
+            yield indices[0], self._tiles(pieces) or self._tiles(list(parts)) or [pieces]
 
     def _occurrences(self, key: str) -> Iterator[tuple[int, int]]:
         """Nodes that read as one text: alone, or together for as long as the design has more of that text."""
@@ -150,16 +160,16 @@ class _Cutter:
     def _reads_as(self, start: int, end: int, key: str) -> bool:
         return Passage(tuple(self.pieces[start:end])).is_spaced_like(self.texts[key])
 
-    def _tiles(self, start: int, end: int) -> list[tuple[int, int]]:
+    def _tiles(self, pieces: list[Piece]) -> list[list[Piece]]:
         """One run of words that is several of the design's texts in a row."""
         tiles = []
-        while start < end:
-            keys = enumerate(accumulate(self.keys[start:end]), start + 1)
+        while pieces:
+            keys = enumerate(accumulate(key_of(piece.text) for piece in pieces), 1)
             stop = max((stop for stop, key in keys if self.needed[key] > 0), default=None)
             if stop is None:
                 return []
-            tiles.append((start, stop))
-            start = stop
+            tiles.append(pieces[:stop])
+            pieces = pieces[stop:]
         return tiles
 
 
@@ -173,7 +183,9 @@ def _pieces(nodes: list[TextNode]) -> Iterator[Piece]:
                 apart = max(word.box.x - last.box.right, last.box.x - word.box.right)
                 spaced = word.spaced if index else apart > _NARROWEST_SPACE * size
             if letters(word.text):
-                last = Piece(node, _cased(word.text, style["text-transform"], spaced is False), word.box, spaced)
+                last = Piece(
+                    node, _cased(word.text, style["text-transform"], spaced is False), word.box, spaced, word.cuts
+                )
                 yield last
 
 

@@ -119,6 +119,10 @@ class Shape(Generic[Owner]):
         return self.surface.owner
 
     @property
+    def seen(self) -> Box:
+        return self.surface.visible if self.kind == "plate" and self.surface.visible.area else self.box
+
+    @property
     def color(self) -> Color | None:
         if self.kind == "line":
             return self.surface.showing_bands(self.side)[0].color

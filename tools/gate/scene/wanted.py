@@ -66,6 +66,9 @@ class Wanted:
         """Of painting."""
         return {layer: index for index, layer in enumerate(self.surfaces)}
 
+    def is_mask(self, layer: Layer) -> bool:
+        return layer.id not in self.design.layers
+
     def ancestors(self, layer: Layer) -> list[Layer]:
         """From its parent up to the root."""
         found = []
@@ -88,7 +91,7 @@ class Wanted:
         if layer.clips:
             clipped = window.intersection(layer.box)
             setting = _Setting(clipped, setting.opacity, setting.blur, setting.blend, setting.masked, surface)
-        for child in layer.children:
+        for child in children_of(layer):
             self.parents[child] = layer
             self._read(child, setting)
 
@@ -121,6 +124,12 @@ class Wanted:
     def _flows_from_root(self, layer: Layer) -> bool:
         """Auto layout keeps such layers apart, so they cover nothing."""
         return all(each.in_flow or each is self.design.root for each in (layer, *self.ancestors(layer)))
+
+
+def children_of(layer: Layer) -> list[Layer]:
+    """With the texts that mask them, which on a page are real text with a picture for its ink."""
+    masks = dict.fromkeys(child.mask.layer for child in layer.children if child.mask and child.mask.layer.text)
+    return [*layer.children, *masks]
 
 
 def _is_plate(layer: Layer) -> bool:
