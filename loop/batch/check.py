@@ -35,4 +35,5 @@ async def check_list(
         jobs = await plan_list(workshop, listing, indexes, run, watcher)
         watcher.begin("Checking", len(jobs))
         await for_each(jobs, verify, run.record, watcher, at_once)
-        require_some_result(run.record)
+        if not shard:
+            require_some_result(run.record)

@@ -1,5 +1,6 @@
 """Reads a list of components, and reports all its mistakes at once, each with its line."""
 
+import os
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -20,6 +21,7 @@ from fixui.tools.toml_file import KeyPath, Mistake, explain, lines_of, read_text
 
 # What a spreadsheet makes of 12:34, 1:2 and 1-2.
 _TIME_OR_DATE = re.compile(r"\d+:\d\d:\d\d( [AP]M)?|\d+:0\d|0\d:\d+|\d+-[A-Z][a-z]{2}|[A-Z][a-z]{2}-\d+")
+_SCRIPTS = (".tsx", ".jsx")
 _WORKBOOKS = (".xlsx", ".xls", ".ods", ".numbers")
 
 
@@ -103,6 +105,7 @@ def _as_listed(component: Component, config: Config) -> Component:
 def _mistakes_of(component: Component, project: Path) -> Iterator[Mistake]:
     """What can be known to be wrong without Figma or a browser."""
     yield from _bad_file(component.file)
+    yield from _mistyped(component.target, project)
     yield from _missing("css", component.css, project)
     yield from _missing("rules", [component.rules], project)
     yield from _mistakes_of_look(component, component.node, project)
@@ -112,13 +115,23 @@ def _mistakes_of(component: Component, project: Path) -> Iterator[Mistake]:
 
 def _mistakes_of_look(look: Look, node: str | None, project: Path) -> Iterator[Mistake]:
     yield from _missing("example", [look.example], project)
-    if node and _TIME_OR_DATE.fullmatch(node) and not (project / node).exists():
+    if node and _TIME_OR_DATE.fullmatch(node) and not (project / node).is_dir():
         yield ("node",), f"{node!r} looks like an id that a spreadsheet took for a time or a date; paste the link"
     elif node:
         try:
             check_node(node, project)
         except FixuiError as error:
             yield ("node",), str(error)
+
+
+def _mistyped(target: str | None, project: Path) -> Iterator[Mistake]:
+    """A target that doesn't exist is written, so a slip in its case or ending would make a twin."""
+    file = project / (target or "").partition("#")[0]
+    if not os.path.exists(file) and os.path.isdir(file.parent):  # noqa: PTH110, PTH112
+        twins = (other for other in sorted(file.parent.iterdir()) if other.stem.casefold() == file.stem.casefold())
+        alike = (file.suffix.lower(), *(_SCRIPTS if file.suffix.lower() in ("", *_SCRIPTS) else ()))
+        if twin := next((other for other in twins if other.suffix.lower() in alike and other.is_file()), None):
+            yield ("target",), f"there is no {file.name}; did you mean {twin.name}?"
 
 
 def _bad_file(file: str | None) -> Iterator[Mistake]:

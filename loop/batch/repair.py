@@ -15,6 +15,7 @@ from fixui.loop.judgement import Judgement
 from fixui.loop.record import ComponentRecord
 from fixui.loop.review.next_steps import has_work_left
 from fixui.loop.runs import Run
+from fixui.loop.verify import absent_target
 from fixui.loop.workshop import Workshop
 
 DEFAULT_BATCH_COST_USD = 20.0
@@ -62,10 +63,8 @@ class _Batch:
 
         async def judge(job: Job, component: ComponentRecord) -> None:
             judgement = judgements[job.name] = await self.bench.verify(job)
-            if any(verdict.pictures for verdict in judgement.cases.values()) or judgement.outcome != "fail":
+            if judgement != absent_target(job):
                 component.before = await asyncio.to_thread(self.run.store, judgement)
-            else:
-                self.watcher.tell(f"{job.name}: {job.target} doesn't exist, and will be written.")
             if judgement.outcome == "pass":
                 component.after, component.stop, component.error = component.before, "passed", None
 

@@ -64,6 +64,7 @@ class Session:
     async def work(self, stage: Stage, watcher: Watcher, *, at_once: int | None = None, draw: bool = False) -> None:
         for note in self.listing.entries.notes:
             watcher.tell(note)
+        self._mention_unfinished(watcher)
         workshop, at_once = self._workshop(stage, watcher), at_once or DEFAULT_JOBS
         try:
             if self.run.record.kind == "check":
@@ -82,6 +83,13 @@ class Session:
         from fixui.loop.batch.repair import verify_again
 
         await verify_again(self._workshop(stage, watcher), self.listing, self.run, watcher, at_once=DEFAULT_JOBS)
+
+    def _mention_unfinished(self, watcher: Watcher) -> None:
+        if self.run.record.kind == "batch" and not self.run.record.components:
+            batches = [run for run in list_runs(self.listing.project) if run.record.kind == "batch"]
+            last = next((run for run in batches if run.folder != self.run.folder), None)
+            if last and last.record.branch and not last.record.finished and not last.is_running:
+                watcher.tell(f"Starting anew. `fixui batch --resume {last.record.id}` would go on with the last batch.")
 
     def _workshop(self, stage: Stage, watcher: Watcher) -> Workshop:
         options, config = self.run.record.options, self.listing.config

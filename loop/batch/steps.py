@@ -4,11 +4,13 @@ import asyncio
 import errno
 import os
 import traceback
+from collections import defaultdict
 from collections.abc import Awaitable, Callable, Iterator, Sequence
 from contextlib import contextmanager
 
 from fixui.loop.batch.lists import Listing
 from fixui.loop.batch.watcher import Watcher
+from fixui.loop.config import Component
 from fixui.loop.job import Job
 from fixui.loop.record import ComponentRecord, RunRecord
 from fixui.loop.runs import Run, redactor_for
@@ -22,16 +24,37 @@ _DISK_IS_UNUSABLE = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EROFS)
 async def plan_list(
     workshop: Workshop, listing: Listing, indexes: Sequence[int], run: Run, watcher: Watcher
 ) -> list[Job]:
-    """Reads all designs, and enters every component in the record. Those that can't be planned are told at once."""
+    """Reads all designs, enters every component in the record, and tells at once what the entries lack."""
     watcher.begin("Reading the designs", 0)
     entries = [listing.components[index] for index in indexes]
     planned = await workshop.plan_all(entries)
     jobs = [job for job in planned if isinstance(job, Job)]
     run.redact = redactor_for(workshop.project, *(job.target for job in jobs))
-    earlier = {component.name: component for component in run.record.components}
-    taken = {job.name for job in jobs}
-    components, failures = [], {}
-    for index, entry, job in zip(indexes, entries, planned, strict=True):
+    _enter(run.record, entries, planned)
+    remarks: dict[str, list[int]] = defaultdict(list)
+    for index, job in zip(indexes, planned, strict=True):
+        if not isinstance(job, Job):
+            remarks[str(job)].append(index)
+        elif job.target and not (workshop.project / job.target).exists():
+            then = "" if run.record.kind == "check" else ", and will be written"
+            remarks[f"{job.target.as_posix()} doesn't exist{then}."].append(index)
+    places = listing.places([first for first, *_ in remarks.values()])
+    told = [
+        f"{place}{f' and {len(others)} more' if others else ''}: {remark}"
+        for place, (remark, (_, *others)) in zip(places, remarks.items(), strict=True)
+    ]
+    if not jobs and len(indexes) == len(listing.components):  # a shard keeps its record, for the merge
+        raise FixuiError("\n".join(told))
+    for line in told:
+        watcher.tell(run.redact(line))
+    return jobs
+
+
+def _enter(record: RunRecord, entries: Sequence[Component], planned: Sequence[Job | FixuiError]) -> None:
+    earlier = {component.name: component for component in record.components}
+    taken = {job.name for job in planned if isinstance(job, Job)}
+    record.components = []
+    for entry, job in zip(entries, planned, strict=True):
         name = job.name if isinstance(job, Job) else unused_name(entry.label, taken)
         component = earlier.pop(name, None) or ComponentRecord(name=name)
         component.entry, component.node, component.target = entry, entry.node, entry.target
@@ -39,19 +62,13 @@ async def plan_list(
             component.target = job.target.as_posix() if job.target else None
             component.notes = list(dict.fromkeys([*component.notes, *job.notes]))
         else:
-            failures[index] = _fail(component, str(job))
-        components.append(component)
+            _fail(component, str(job))
+        record.components.append(component)
     # Commits and costs stay in the record, even if their component has left the list since the run began.
-    unlisted = [component for component in earlier.values() if component.attempts or component.cost_usd]
-    for component in unlisted:
-        _fail(component, "It is no longer in the list.")
-    run.record.components = components + unlisted
-    told = [f"{place}: {why}" for place, why in zip(listing.places(list(failures)), failures.values(), strict=True)]
-    if failures and not jobs:
-        raise FixuiError("\n".join(told) if len(set(failures.values())) > 1 else told[0])
-    for line in told:
-        watcher.tell(run.redact(line))
-    return jobs
+    for component in earlier.values():
+        if component.attempts or component.cost_usd:
+            _fail(component, "It is no longer in the list.")
+            record.components.append(component)
 
 
 async def for_each(
@@ -108,6 +125,5 @@ def _isolated(component: ComponentRecord) -> Iterator[None]:
         _fail(component, f"This is a bug in fixui.\n{traceback.format_exc()}")
 
 
-def _fail(component: ComponentRecord, why: str) -> str:
+def _fail(component: ComponentRecord, why: str) -> None:
     component.stop, component.error, component.after = "error", why, None
-    return why

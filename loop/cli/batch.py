@@ -115,7 +115,7 @@ async def _batch(prepare: Callable[[], "Session"], jobs: int | None, outputs: _O
             with _log_as_text(outputs, sys.stderr), shown_batch() as watcher:
                 await session.work(stage, watcher, at_once=jobs, draw=outputs.as_json)
         except asyncio.CancelledError:
-            if session.run.folder.exists():
+            if session.run.record.components:
                 _report(session.run, session.listing.project, outputs)
             raise
     return _report(session.run, session.listing.project, outputs)

@@ -1,6 +1,8 @@
 """One commit for each component, on a new branch, made as the user would make them: with the repository's hooks."""
 
+import os
 import re
+import shutil
 import textwrap
 from dataclasses import dataclass, replace
 from itertools import groupby
@@ -31,11 +33,9 @@ def squash(history: History, subject: str | None = None) -> Squashed:
     """`{name}` in the subject stands for the component. If a hook refuses a commit, no branch is made."""
     checkout = history.repository
     subject = subject or _default_subject(checkout, history.start)
-    # Hook managers keep their scripts in an ignored folder, which a new worktree doesn't have.
-    hooks = checkout.root / checkout.git("rev-parse", "--git-path", "hooks", hooks=True)
     with scratch_worktree(checkout, history.start) as scratch:
         link_packages(checkout.root, scratch.root)
-        tree = replace(scratch, settings=(f"core.hooksPath={hooks}",))
+        tree = replace(scratch, settings=(f"core.hooksPath={_hooks_for(scratch, checkout)}",))
         previous = history.start
         for _, group in groupby(history.kept, key=lambda kept: kept[0].name):
             *_, (component, last) = group
@@ -46,6 +46,23 @@ def squash(history: History, subject: str | None = None) -> Squashed:
         branch = create_branch(checkout, f"{history.name}-squashed", tip)
     commits = int(checkout.git("rev-list", "--count", f"{history.start}..{tip}"))
     return Squashed(branch, commits, checkout.changed(history.tip, tip))
+
+
+def _hooks_for(tree: Repository, checkout: Repository) -> Path:
+    """Hooks that lie among the project's files are run from the worktree, lest they find their way to the checkout.
+
+    Hook managers keep them in an ignored folder, which a new worktree doesn't have.
+    """
+    hooks = (checkout.root / checkout.git("rev-parse", "--git-path", "hooks", hooks=True)).resolve()
+    if hooks.is_relative_to(checkout.common_folder) or not hooks.is_relative_to(checkout.root):
+        return hooks
+    folder = hooks.parent if hooks.name == "_" else hooks  # Husky's stubs call the scripts above them
+    for file in (file for file in folder.rglob("*") if file.is_file()):
+        copy = tree.root / file.relative_to(checkout.root)
+        if not os.path.lexists(copy) and copy.resolve().is_relative_to(tree.root):
+            copy.parent.mkdir(parents=True, exist_ok=True)
+            shutil.copy(file, copy)
+    return tree.root / hooks.relative_to(checkout.root)
 
 
 def _stage(tree: Repository, paths: list[Path], commit: str) -> bool:

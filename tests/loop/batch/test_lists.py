@@ -134,6 +134,13 @@ def test_a_slip_in_one_toml_entry_hides_no_other_mistake(read):
     ]
 
 
+def test_a_target_that_nearly_exists_is_a_mistake_and_a_new_one_is_not(read, tmp_path):
+    write_files(tmp_path, {"src/Card.jsx": "", "src/Chip.css": ""})
+    assert mistakes(read, "node,target\n1:2,src/card.tsx#Card\n1:3,src/Chip.tsx\n1:4,new/Menu.tsx\n") == [
+        "list.csv:2: there is no card.tsx; did you mean Card.jsx?"
+    ]
+
+
 def test_a_link_listed_twice_is_a_mistake(read):
     assert mistakes(read, "1:2\n1:3\n1:2\n", "links.txt") == ["links.txt:3: 1:2 is listed already"]
 

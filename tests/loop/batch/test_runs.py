@@ -71,6 +71,7 @@ async def test_shards_of_a_check_merge_and_show_the_shared_token(stage, template
     ]
     (cause,) = result["causes"]
     assert (cause["summary"], cause["actual"]) == ("One token explains 2 components", WRONG_BRAND)
+    assert (cause["subject"], cause["source"]) == ("--brand", "tokens.css:2")
 
 
 async def test_designs_are_read_together_and_a_failure_spares_the_rest(stage, repo, monkeypatch):
@@ -83,8 +84,9 @@ async def test_designs_are_read_together_and_a_failure_spares_the_rest(stage, re
         run = await batch(stage, repo, check=True, watcher=told, file=KEY)
     assert verdicts(run) == {"gone": "undetermined", "absent": "undetermined", "contact": "pass"}
     assert [request.endpoint for request in figma.requests].count("nodes") == 1
-    (message,) = told.messages
-    assert "list.csv:2: " in message and "99:1" in message
+    gone, absent = told.messages
+    assert "list.csv:2: " in gone and "99:1" in gone
+    assert absent.endswith("list.csv:3: src/no.html doesn't exist.")
 
 
 async def test_a_mistake_in_the_set_up_leaves_no_run(stage, template, tmp_path):

@@ -46,7 +46,7 @@ def review(capsys):
 
 def hook(repo, name, script):
     """In an ignored folder, as hook managers keep them."""
-    write_files(repo, {f".hooks/{name}": f"#!/bin/sh\n{script}\n"})
+    write_files(repo, {f".hooks/{name}": f'#!/bin/sh\ncd "$(dirname "$0")/.."\n{script}\n'})
     (repo / ".hooks" / name).chmod(0o755)
     git(repo, "config", "core.hooksPath", ".hooks")
 

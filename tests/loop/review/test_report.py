@@ -34,7 +34,7 @@ SQUARE = Box(120, 30, 40, 40)
 
 
 def components(run):
-    token = finding("Label", "color", "#2563eb", "#4338ca", Box(10, 10, 20, 20), token="brand", source="tokens.css:2")
+    token = finding("Label", "color", "#2563eb", "#4338ca", Box(10, 10, 20, 20), variable="--brand")
     hovered = finding(AWKWARD, "text", AWKWARD, AWKWARD + "!", SQUARE, case="hover", message=AWKWARD, source=AWKWARD)
     notes = [Note("accepted", AWKWARD), Note("unchecked", "Corner smoothing")]
     before, after = judged(run, finding(box=SQUARE)), judged(run)
