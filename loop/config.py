@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import (
+    AfterValidator,
     BaseModel,
     BeforeValidator,
     ConfigDict,
@@ -36,6 +37,11 @@ def _one_or_more(value: object) -> object:
 
 def _number_as_text(value: object) -> object:
     return str(value) if isinstance(value, int | float) and not isinstance(value, bool) else value
+
+
+def _relative(globs: tuple[str, ...]) -> tuple[str, ...]:
+    """As in .gitignore, a slash at the start means the project's folder."""
+    return tuple(glob.lstrip("/") or "*" for glob in globs)
 
 
 def _shape(value: object) -> str:
@@ -140,7 +146,7 @@ class Config(Table):
     login_state: File | None = None
     check: Text | None = None  # a command that must succeed for an attempt to pass
     check_timeout: float = Field(default=600, gt=0)  # seconds
-    protect: Files = ()  # more files that no fixer may edit, as globs
+    protect: Annotated[Files, AfterValidator(_relative)] = ()  # more files that no fixer may edit, as globs
     fixer: FixerChoice = "auto"
     model: Text = DEFAULT_MODEL
     max_attempts: int = Field(default=DEFAULT_ATTEMPTS, ge=1)

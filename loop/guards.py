@@ -117,8 +117,10 @@ class Neighbours:
     def keep_trial(self) -> list[str]:
         """Returns notes on what was, and wasn't, verified again."""
         self._at_tip |= self._on_trial
-        verified = [f"Verified again for shared code: {some_of(list(self._on_trial))}."] if self._on_trial else []
-        return verified + [f"{name} wasn't verified again: {why}" for name, why in self._unplannable.items()]
+        unjudged = {name: each.reason for name, each in self._on_trial.items() if each.outcome == "undetermined"}
+        judged = [name for name in self._on_trial if name not in unjudged]
+        notes = [f"Verified again for shared code: {some_of(judged)}."] if judged else []
+        return notes + [f"{name} wasn't verified again: {why}" for name, why in (unjudged | self._unplannable).items()]
 
     async def _judge_all(self, jobs: list[Job]) -> dict[str, Judgement]:
         turns = asyncio.Semaphore(_AT_ONCE)
@@ -167,7 +169,7 @@ class Neighbours:
         if key not in self._loads:
             try:
                 async with site.stage.open(moved(mount, site.worktree.copy_of)) as view:
-                    self._loads[key] = site.relative(view.loaded_files)
+                    self._loads[key] = site.relative(view.loaded_files) or None
             except (FixuiError, UndeterminedError):
                 self._loads[key] = None
         loads = self._loads[key]

@@ -1,6 +1,7 @@
 """What a person sees: findings in the manner of a compiler, live progress, and a run's summary."""
 
 import os
+import shlex
 import sys
 from collections import Counter
 from collections.abc import Iterator
@@ -13,6 +14,7 @@ from rich.text import Text
 from fixui.loop.plain_text import counted, one_line, printable
 from fixui.loop.progress import Event, Progress, progress_line
 from fixui.loop.record import ComponentRecord, JudgementRecord
+from fixui.loop.review.choosing import project_of
 from fixui.loop.runs import Run
 from fixui.loop.wording import details, headline, outcome_of
 from fixui.tools.gate.verdict import Finding, Note
@@ -74,12 +76,17 @@ class Terminal:
         if record.branch:
             self.field("branch", record.branch)
         self.field("record", shown(run.folder))
+        if not record.branch:
+            return
+        project = run.folder.parent.parent
+        # From another project's folder, `review` would show that project's last run.
+        move = "" if project_of(Path.cwd()) == project else f"cd {shlex.quote(shown(project))} && "
+        review = (f"{move}fixui review", "bold")
         if any(attempt.kept for component in record.components for attempt in component.attempts):
-            self.line(
-                "\nNext: ", ("fixui review", "bold"), " to see the change, then ", ("fixui review --apply", "bold")
-            )
-        elif record.branch:
-            self.line("\nNext: ", ("fixui review", "bold"), " to see what was tried")
+            apply = ("fixui review --apply", "bold")
+            self.line("\nNext: ", review, " to see the change, then ", apply, secret=False)
+        else:
+            self.line("\nNext: ", review, " to see what was tried", secret=False)
 
     def heading(self, text: str) -> None:
         self.line("\n", (text, "bold underline"), "\n", secret=False)

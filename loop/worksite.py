@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import glob
 from collections.abc import AsyncIterator, Iterable
 from contextlib import ExitStack, asynccontextmanager
 from dataclasses import dataclass
@@ -16,7 +17,7 @@ from fixui.loop.runs import Run
 from fixui.loop.threads import to_the_end
 from fixui.loop.verify import judge_job
 from fixui.tools.browser.stage import Stage
-from fixui.tools.errors import FixuiError
+from fixui.tools.errors import FixuiError, RenderError
 from fixui.tools.git.branch import Branch
 from fixui.tools.git.repository import Repository
 from fixui.tools.git.worktree import Worktree, open_worktree
@@ -34,7 +35,13 @@ class Worksite:
     project: Path  # the project's folder in the worktree
 
     async def judge(self, job: Job, *, edited: bool) -> Judgement:
-        return await judge_job(self.stage, self.moved(job), edited=edited)
+        try:
+            return await judge_job(self.stage, self.moved(job), edited=edited)
+        except RenderError as error:
+            if absent := [path.as_posix() for path in self.worktree.mirror.too_large]:
+                hint = f"Too large for the worktree, and left out of it: {some_of(absent)}."
+                raise RenderError(f"{error}\n{hint}") from error
+            raise
 
     def moved(self, job: Job) -> Job:
         return job.moved_to(self.worktree.copy_of)
@@ -51,7 +58,7 @@ class Worksite:
             *mirror.nested,
             *(self.project / example for example in listed if example),
             *(self.project / entry.rules for entry in self.config.components if entry.rules),
-            *(path for pattern in self.config.protect for path in self.project.glob(pattern.removesuffix("/**"))),
+            *(self.project / name for pattern in self.config.protect for name in _matching(self.project, pattern)),
         ]
         return Workspace(
             self.worktree.root,
@@ -120,6 +127,12 @@ class Worksite:
         if record.branch != self.branch.name:
             record.branch = self.branch.name
             self.run.save()
+
+
+def _matching(folder: Path, pattern: str) -> list[str]:
+    """The pattern itself too, since a path may hold brackets, or not exist yet."""
+    pattern = pattern.removesuffix("/**")
+    return [pattern, *glob.glob(pattern, root_dir=folder, recursive=True)]  # noqa: PTH207
 
 
 @asynccontextmanager

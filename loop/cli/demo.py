@@ -1,5 +1,6 @@
 """`fixui demo`."""
 
+import shlex
 import tempfile
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -15,7 +16,9 @@ if TYPE_CHECKING:
     from fixui.loop.terminal import Terminal
     from fixui.tools.git.repository import Repository
 
-Folder = Annotated[Path | None, typer.Option(metavar="DIR", help="Where to make the repository; by default in /tmp.")]
+Folder = Annotated[
+    Path | None, typer.Option(metavar="DIR", help="Make the repository here, not in a temporary folder.")
+]
 Image = Annotated[Path | None, typer.Option(metavar="FILE", help="Also save the picture of the slips here.")]
 
 
@@ -64,4 +67,4 @@ def _tell(terminal: "Terminal", repository: "Repository", run: "Run") -> None:
     for name, judgement in (("before", component.before), ("after", component.after)):
         if judgement.image:
             terminal.field(name, str(run.folder / judgement.image))
-    terminal.line("\nNext: ", (f"cd {repository.root} && fixui review", "bold"), secret=False)
+    terminal.line("\nNext: ", (f"cd {shlex.quote(str(repository.root))} && fixui review", "bold"), secret=False)

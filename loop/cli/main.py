@@ -45,6 +45,10 @@ Exit status: 0 pass, 1 fail, 2 wrong usage or set-up, 3 undetermined."""
 
 _HELP = {"-h", "--help"}
 _RENDERING = {"fix", "verify"}  # these leave their work in an Agenda
+_TROUBLE_WITH_FILES = {
+    *(errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EROFS, errno.EACCES, errno.EPERM, errno.EIO),
+    *(errno.EISDIR, errno.ENOTDIR, errno.EEXIST, errno.ENAMETOOLONG, errno.ELOOP),
+}
 
 EXIT_SETUP = 2
 EXIT_UNDETERMINED = 3
@@ -86,10 +90,14 @@ def run(arguments: Sequence[str]) -> int:
         return _complain(str(error), EXIT_SETUP)
     except UndeterminedError as error:
         return _complain(f"undetermined: {error}", EXIT_UNDETERMINED)
+    except BrokenPipeError:  # as in `fixui digest NODE | head`
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return EXIT_SETUP
     except OSError as error:
-        if error.errno not in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EROFS, errno.EACCES, errno.EPERM):
+        if error.errno not in _TROUBLE_WITH_FILES:
             return _crash()
-        return _complain(f"{error.strerror}: {error.filename or 'a file could not be written'}", EXIT_SETUP)
+        file = error.filename2 or error.filename or "a file could not be written"
+        return _complain(f"{error.strerror}: {file}", EXIT_SETUP)
     except Exception:
         return _crash()
 

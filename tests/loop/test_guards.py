@@ -94,3 +94,10 @@ async def test_a_new_accessibility_violation_undoes_the_attempt(stage, tmp_path,
         ai.use(monkeypatch)
         _, card = await fix(stage, repo, fixer="claude", max_attempts=1)
     assert card.attempts[0].undone_because == "it adds an accessibility violation (aria-valid-attr)"
+
+
+async def test_a_protected_file_is_never_edited(stage, tmp_path):
+    repo = card_repo(tmp_path / "card", "radius", files={"fixui.toml": 'protect = "/**/*.css"\n' + ENTRY})
+    run, card = await fix(stage, repo, fixer="measured")
+    assert card.before.verdict == "fail"
+    assert "card.css" not in git(repo, "diff", "--name-only", "main", run.record.branch or "main")

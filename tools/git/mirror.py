@@ -19,9 +19,13 @@ _NEVER_COPIED = {
     *(".git", "node_modules", ".pnpm-store", ".venv", "venv", "__pycache__", ".tox"),
     *(".next", ".turbo", ".cache", ".parcel-cache", ".vite", ".nx", ".mypy_cache", ".ruff_cache", ".pytest_cache"),
 }
-# Ignored output that a page may need, such as generated tokens or a sibling package's build, is small.
-_MOST_FILES_IN_IGNORED_FOLDER = 5_000
-_MOST_BYTES_IN_IGNORED_FOLDER = 200 * 2**20
+# A page may need ignored output, such as generated tokens or a sibling package's build, but never these.
+_OTHER_OUTPUT = {
+    *("coverage", "storybook-static", "playwright-report", "test-results"),
+    *("target", "Pods", ".gradle", ".terraform", ".idea"),
+}
+_MOST_FILES_IN_IGNORED_FOLDER = 30_000  # the build of an icon set has about a third of that
+_MOST_BYTES_IN_IGNORED_FOLDER = 300 * 2**20
 _LARGEST_UNTRACKED_FILE = 100 * 2**20
 _MOST_UNTRACKED_FILES = 100_000
 _SUBMODULE_MODE = "160000"
@@ -34,6 +38,7 @@ class Mirror:
     uncommitted: frozenset[Path]  # may differ from the base commit: edited, new or deleted
     ignored: tuple[Path, ...]  # files and folders that git ignores
     nested: tuple[Path, ...]  # submodules and other repositories
+    too_large: tuple[Path, ...]  # ignored or untracked, and not copied
 
 
 @dataclass(frozen=True)
@@ -49,7 +54,8 @@ class _Listing:
 def mirror_checkout(checkout: Repository, base: str | None, tree: Path, originals: Path) -> Mirror:
     """Fills `tree`, and keeps a second copy of the uncommitted work in `originals`, where nothing edits it."""
     listing = _list(checkout)
-    files = set(_visible_files(checkout, listing))
+    too_large: list[Path] = []
+    files = set(_visible_files(checkout, listing, too_large))
     own = tree.parent.parent  # FIXUI_HOME may lie inside the checkout
     if own.is_relative_to(checkout.root):
         files = {file for file in files if not file.is_relative_to(own.relative_to(checkout.root))}
@@ -62,7 +68,8 @@ def mirror_checkout(checkout: Repository, base: str | None, tree: Path, original
     uncommitted = edited | ((listing.untracked | listing.unwatched) & files)
     for link in _copy_files(uncommitted, tree, originals):
         _make_link(originals / link, (checkout.root / link).readlink())
-    return Mirror(frozenset(uncommitted), tuple(listing.ignored), (*listing.submodules, *listing.nested))
+    nested = (*listing.submodules, *listing.nested)
+    return Mirror(frozenset(uncommitted), tuple(listing.ignored), nested, tuple(too_large))
 
 
 def _list(repository: Repository) -> _Listing:
@@ -93,26 +100,29 @@ def _list(repository: Repository) -> _Listing:
     return listing
 
 
-def _visible_files(repository: Repository, listing: _Listing) -> Iterator[Path]:
+def _visible_files(repository: Repository, listing: _Listing, too_large: list[Path]) -> Iterator[Path]:
     root = repository.root
     yield from listing.tracked
-    yield from (file for file in listing.untracked if _size(root / file) <= _LARGEST_UNTRACKED_FILE)
-    for path in (*listing.ignored, *listing.nested):
-        if _NEVER_COPIED.isdisjoint(path.parts) and not _in_run_record(root, path):
-            yield from _files_if_few(root, path)
+    ignored = (path for path in listing.ignored if path.name not in _OTHER_OUTPUT and not _in_run_record(root, path))
+    for path in (*listing.untracked, *listing.nested, *ignored):
+        if _NEVER_COPIED.isdisjoint(path.parts):
+            files = _files_if_few(root, path)
+            if files is None:
+                too_large.append(path)
+            yield from files or ()
     for folder in listing.submodules:
         if (root / folder / ".git").exists():
             submodule = Repository(root / folder)
-            yield from (folder / file for file in _visible_files(submodule, _list(submodule)))
+            yield from (folder / file for file in _visible_files(submodule, _list(submodule), too_large))
 
 
 def _in_run_record(root: Path, path: Path) -> bool:
     return any(folder.parent.name == "runs" and (root / folder / "run.json").exists() for folder in (path, path.parent))
 
 
-def _files_if_few(root: Path, path: Path) -> list[Path]:
+def _files_if_few(root: Path, path: Path) -> list[Path] | None:
     if (root / path).is_symlink() or not (root / path).is_dir():
-        return [path] if _size(root / path) <= _LARGEST_UNTRACKED_FILE else []
+        return [path] if _size(root / path) <= _LARGEST_UNTRACKED_FILE else None
     files: list[Path] = []
     size = 0
     for parent, folders, names in os.walk(root / path):
@@ -123,7 +133,7 @@ def _files_if_few(root: Path, path: Path) -> list[Path]:
         files += found
         size += sum(_size(root / file) for file in found)
         if len(files) > _MOST_FILES_IN_IGNORED_FOLDER or size > _MOST_BYTES_IN_IGNORED_FOLDER:
-            return []
+            return None
     return files
 
 

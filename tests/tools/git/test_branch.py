@@ -1,3 +1,4 @@
+import os
 import shutil
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -334,3 +335,17 @@ def test_a_config_that_pins_the_working_tree_never_gets_it_reset(repo):
         attempt(root, branch, {"a.css": "fixed\n"})
         with suppress(FixuiError), scratch_worktree(Repository.find(repo), branch.tip) as tree:
             assert (tree.root / "a.css").read_text() == "fixed\n"
+
+
+def test_what_is_too_large_to_copy_is_named(repo):
+    write_files(repo, {".gitignore": "data/\n", "data/set.bin": "", "film.mov": "", "src/coverage/plan.css": "p"})
+    for name in ("data/set.bin", "film.mov"):
+        os.truncate(repo / name, 2**30)
+    checkout = Repository.find(repo)
+    with open_worktree(checkout, checkout.commit_of("HEAD")) as worktree:
+        assert set(worktree.mirror.too_large) == {Path("data"), Path("film.mov")}
+        assert [(worktree.root / name).exists() for name in ("data", "film.mov", "src/coverage")] == [
+            False,
+            False,
+            True,
+        ]
