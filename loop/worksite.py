@@ -149,7 +149,7 @@ async def open_worksite(stage: Stage, run: Run, config: Config, project: Path, n
             record.base = checkout.commit_of("HEAD")
         worktree = cleanup.enter_context(open_worktree(checkout, record.base))
         branch = Branch(worktree, slug(name), record.id)
-        if record.tip:
+        if record.start and record.tip:
             branch.resume(record.branch, record.start, record.tip)
             record.branch = branch.name
         worktree.copy_of(project).mkdir(parents=True, exist_ok=True)

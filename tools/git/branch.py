@@ -8,13 +8,15 @@ import tempfile
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from functools import cached_property
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 
 from fixui.tools.git.repository import GitError, Repository, nul_separated
+from fixui.tools.git.user_work import needed_work
 from fixui.tools.git.worktree import Worktree
-from fixui.tools.protection import is_secret
 
 RUN_TRAILER = "Fixui-Run"
+_MOST_LOST_RACES = 8
+EMPTY_START_MESSAGE = "Start from nothing\n\nThe repository had no commit yet."
 USER_WORK_MESSAGE = """\
 Your uncommitted work, as fixui found it
 
@@ -37,15 +39,18 @@ class Branch:
         self._needed: set[Path] = set()
         self._settled: set[Path] = set()  # the commits already hold what they should of these
 
-    def resume(self, name: str | None, start: str | None, tip: str | None) -> None:
-        """Goes on from a record. Commits of this run that the record doesn't know are dropped."""
-        for known, commit in self._branches_of_this_run():
-            if name in (None, known):
-                self.name, self._published = known, commit
-        if not (start and tip):
-            return
+    def resume(self, name: str | None, start: str, tip: str) -> None:
+        """Goes on from a record, which a crash may have left ahead of the branch.
+
+        A branch with commits that the record doesn't know is the user's now, and a new one is made.
+        """
         if not self._git.commit_of(tip):
             raise GitError(f"The commits of run {self._run_id} are no longer in the repository.")
+        form = "--format=%(refname:lstrip=2) %(objectname)"
+        # The record hears of a new branch only once that is made.
+        wanted = [f"--merged={tip}", f"refs/heads/{name}"] if name else [f"--points-at={tip}", "refs/heads/fixui/"]
+        if found := self._git.git("for-each-ref", "--count=1", form, *wanted):
+            self.name, self._published = found.split(" ")
         self.start, self.tip = start, tip
         base = self._worktree.base
         touched = self._git.entries(
@@ -61,7 +66,7 @@ class Branch:
 
     def commit_user_work(self) -> dict[str, str]:
         """Puts what is needed into the first commit. Returns the new hash of each commit that this rewrote."""
-        paths = {path for path in self._user_work() - self._settled if not is_secret(path)}
+        paths = needed_work(self._worktree, self._needed) - self._settled
         if self.start and not paths:
             return {}
         old_start, old_tree = self.start, self._tree_of(self.start)
@@ -69,7 +74,8 @@ class Branch:
         self._settled |= paths
         if old_start and tree == old_tree:
             return {}
-        self.start = self._git.make_commit(tree, self._worktree.base, self._signed(USER_WORK_MESSAGE))
+        message = USER_WORK_MESSAGE if tree != old_tree else EMPTY_START_MESSAGE
+        self.start = self._git.make_commit(tree, self._worktree.base, self._signed(message))
         later = self._git.git("rev-list", "--reverse", f"{old_start}..{self.tip}").split() if old_start else []
         self.tip = self.start
         return {commit: self._replay(commit, old_tree, tree) for commit in later}
@@ -95,30 +101,6 @@ class Branch:
                 self._published = self.tip
                 return
         self.name, self._published = create_branch(self._git, self._wanted_name, self.tip), self.tip
-
-    def _user_work(self) -> set[Path]:
-        """The needed part of the uncommitted work, with the symlinks that lead to it and the files that it replaces."""
-        originals, root = self._worktree.originals, self._worktree.root
-        reached = {folder for path in self._needed for folder in (path, *path.parents)}
-        stems = {path.with_suffix("") for path in self._needed if path.name} | {
-            path.parent for path in self._needed if path.stem == "index"
-        }
-        work = set()
-        for path in self._worktree.mirror.uncommitted:
-            if (originals / path).is_symlink():
-                wanted = path in reached or self._worktree.relative(Path(os.path.realpath(root / path))) in reached
-            elif (originals / path).exists():
-                wanted = path in self._needed
-            else:  # deleted: left in place, Card.js would be imported instead of the Card.tsx that replaced it
-                wanted = path in self._needed or self._is_replaced(path, stems)
-            if wanted:
-                work.add(path)
-        return work
-
-    def _is_replaced(self, deleted: Path, stems: set[Path]) -> bool:
-        return deleted.suffix in (".js", ".jsx", ".mjs", ".ts", ".tsx", ".vue", ".svelte", ".scss", ".sass") and (
-            deleted.with_suffix("") in stems
-        )
 
     def _replay(self, commit: str, old_tree: str, new_tree: str) -> str:
         """The same commit on the new tip. It never touched the files that the first commit has gained."""
@@ -172,32 +154,28 @@ class Branch:
     def _signed(self, message: str) -> str:
         return f"{message.rstrip()}\n\n{RUN_TRAILER}: {self._run_id}\n"
 
-    def _branches_of_this_run(self) -> Iterator[tuple[str, str]]:
-        form = "--format=%(refname:lstrip=2) %(objectname) %(contents:trailers:unfold)%00"
-        for row in self._git.git("for-each-ref", form, "refs/heads/fixui/", "refs/heads/fixui-*").split("\0"):
-            if f"{RUN_TRAILER}: {self._run_id}\n" in row:
-                name, commit, *_ = row.split()
-                yield name, commit
-
 
 def create_branch(repository: Repository, name: str, commit: str) -> str:
     """Makes `fixui/<name>`, numbered if that is taken here or on a remote. Safe when two runs race for a name."""
-    failures = 0
-    for number in itertools.count(1):
-        taken = _taken_names(repository)
-        prefix = "fixui-" if "fixui" in taken else "fixui/"  # git can't have both a branch and a folder of one name
-        branch = prefix + (name if number == 1 else f"{name}-{number}")
-        if any(other == branch.casefold() or other.startswith(f"{branch.casefold()}/") for other in taken):
-            continue
+    failed: set[str] = set()
+    while True:
+        branch = _free_name(name, _taken_names(repository) | failed)
         try:
             repository.git("update-ref", "-m", "fixui", f"refs/heads/{branch}", commit, "", env=repository.identity)
         except GitError:
-            failures += 1
-            if failures == 5:
+            failed.add(branch.casefold())
+            if len(failed) == _MOST_LOST_RACES:
                 raise
         else:
             return branch
-    raise AssertionError
+
+
+def _free_name(name: str, taken: set[str]) -> str:
+    """Git can't have both a branch and a folder of branches under one name."""
+    first = f"fixui-{name}" if "fixui" in taken else f"fixui/{name}"
+    blocked = taken | {parent.as_posix() for other in taken for parent in PurePosixPath(other).parents}
+    names = itertools.chain([first], (f"{first}-{number}" for number in itertools.count(2)))
+    return next(each for each in names if each.casefold() not in blocked)
 
 
 def _taken_names(repository: Repository) -> set[str]:

@@ -277,18 +277,36 @@ def test_a_branch_that_the_user_checks_out_is_never_moved(repo):
     assert branch.name == "fixui/card-2"
 
 
-def test_resuming_drops_the_commit_that_the_record_missed(repo):
+def test_resuming_brings_the_branch_up_to_the_record(repo):
     write_files(repo, {"notes.txt": "mine\n"})
     with working_on(repo) as (root, branch):
-        attempt(root, branch, {"a.css": "recorded\n", "new/b.css": "b"}, loaded=["notes.txt"])
-        start, tip = branch.start, branch.tip
-        attempt(root, branch, {"a.css": "lost\n"})
+        attempt(root, branch, {"a.css": "first\n", "new/b.css": "b"}, loaded=["notes.txt"])
+        write_files(root, {"a.css": "recorded\n"})
+        start, tip = branch.start, branch.commit([Path("a.css")], "Recorded, but not published")
     with working_on(repo) as (root, branch):
         branch.resume("fixui/card", start, tip)
         assert [(root / name).read_text() for name in ("a.css", "new/b.css")] == ["recorded\n", "b"]
         attempt(root, branch, {"index.html": "x"}, loaded=["notes.txt", "a.css"])
     assert branch.name == "fixui/card"
     assert git(repo, "rev-parse", "fixui/card^") == tip
+
+
+def test_resuming_finds_the_branch_that_the_record_never_heard_of(repo):
+    with working_on(repo) as (root, branch):
+        attempt(root, branch, {"a.css": "fixed\n"})
+    with working_on(repo) as (root, resumed):
+        resumed.resume(None, branch.start, branch.tip)
+    assert resumed.name == "fixui/card"
+
+
+def test_a_deleted_sheet_that_the_page_still_links_stays_deleted(repo):
+    write_files(repo, {"index.html": '<link rel="stylesheet" href="css/old.css">', "css/old.css": "o", "ld.css": "l"})
+    commit_all(repo)
+    for name in ("css/old.css", "ld.css"):
+        (repo / name).unlink()
+    with working_on(repo) as (root, branch):
+        attempt(root, branch, {"a.css": "fixed\n"}, loaded=["index.html"])
+    assert changed(repo, "fixui/card^") == ["D\tcss/old.css"]
 
 
 def test_resuming_keeps_commits_that_the_user_added(repo):
