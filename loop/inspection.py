@@ -14,6 +14,7 @@ from fixui.tools.source.css.properties import longhands
 from fixui.tools.source.tracer import Tracer
 
 _ALWAYS = ("display", "color", "font-family", "font-size", "font-weight", "line-height")
+_STILLED = ("transition", "caret-color", "scroll-behavior")
 _COMPUTE = "([path, names]) => names.map((name) => getComputedStyle(__fixui.find(path)).getPropertyValue(name))"
 
 
@@ -55,7 +56,12 @@ async def element_styles(view: View, ref: ElementRef, properties: Sequence[str],
 
 def _authored(styled: Styled) -> list[str]:
     declarations = (styled.own(longhand) for longhand in reversed(styled.longhands()))
-    return [*(each.name for each in declarations if each and not each.name.startswith("--tw-")), *_ALWAYS]
+    return [*(each.name for each in declarations if each and not _is_noise(each)), *_ALWAYS]
+
+
+def _is_noise(declaration: Declaration) -> bool:
+    """Tailwind's inner variables, and what fixui itself sets to hold the page still."""
+    return declaration.name.startswith("--tw-") or (declaration.important and declaration.name in _STILLED)
 
 
 def _winners(styled: Styled, names: Sequence[str]) -> Iterator[tuple[str, Declaration | None]]:

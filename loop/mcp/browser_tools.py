@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import re
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated
@@ -16,7 +17,7 @@ from fixui.loop.inspection import ElementStyles, element_styles
 from fixui.loop.mcp.locator import Element, find
 from fixui.loop.mcp.page import Visit
 from fixui.loop.mcp.results import MOST_PICTURE_BYTES, Pictured
-from fixui.loop.mcp.session import Session, web_address
+from fixui.loop.mcp.session import Session
 from fixui.loop.planning.targets import split_target
 from fixui.prompts import render
 from fixui.tools.browser.mount import ElementRef, Frame, Mount
@@ -27,6 +28,7 @@ from fixui.tools.pictures import fit_picture
 
 Size = Annotated[int, Field(ge=50, le=8000)]
 
+_ADDRESS = re.compile(r".*://|[\w.-]+:\d")
 _ACTION_MS = 10_000
 _LARGEST_SCREENSHOT = Box(0, 0, 8_000, 16_000)
 _MOST_ERRORS = 5
@@ -59,7 +61,7 @@ class Styles:
 
 @dataclass(frozen=True)
 class Evaluated:
-    json: str
+    result: str  # as JSON
     notes: list[str]
 
 
@@ -147,8 +149,8 @@ class BrowserTools:
         config, project = load_config(self._session.folder)
         login = project / config.login_state if config.login_state else None
         parts = urlsplit(url)
-        if len(parts.scheme) > 1 and parts.scheme != "file":  # one letter is a Windows drive
-            return Mount(project, url=web_address(url), login_state=login)
+        if parts.scheme != "file" and _ADDRESS.match(url):
+            return Mount(project, url=url, login_state=login, dev_command=config.dev_command)
         file, export = split_target(url2pathname(parts.path) if parts.scheme == "file" else url, project)
         target = self._session.workspace().relative(file)
         return Mount(project, target, export, css=tuple(map(Path, config.css)), login_state=login)

@@ -35,7 +35,7 @@ class FileTools:
 
     async def read_file(self, path: str, first_line: Annotated[int, Field(ge=1)] = 1) -> FileText:
         workspace = self._session.workspace()
-        text = workspace.redact(workspace.read(path)).encode(errors="replace").decode()
+        text = workspace.redact(workspace.read(path))
         *ended, last = text.split("\n")
         lines = [*(f"{line}\n" for line in ended), *filter(None, [last])]
         if first_line > max(1, len(lines)):

@@ -6,8 +6,6 @@ from itertools import count
 from pathlib import Path
 from typing import Annotated, Any
 
-from fixui.tools.gate.design_reference import DesignReference
-from fixui.tools.gate.picture import draw_diff
 from mcp.server.mcpserver import Context
 from pydantic import Field
 
@@ -17,7 +15,7 @@ from fixui.loop.job import Job
 from fixui.loop.judgement import Judgement
 from fixui.loop.mcp.layers import ASSET_FOLDER
 from fixui.loop.mcp.results import MOST_PICTURE_BYTES, Pictured
-from fixui.loop.mcp.session import Session, web_address
+from fixui.loop.mcp.session import Session
 from fixui.loop.planning.targets import split_target
 from fixui.loop.progress import Event
 from fixui.loop.request import Request
@@ -28,6 +26,8 @@ from fixui.prompts import render
 from fixui.tools.browser.mount import Mount, State
 from fixui.tools.browser.snippet import Language, write_snippet
 from fixui.tools.errors import FixuiError
+from fixui.tools.gate.design_reference import DesignReference
+from fixui.tools.gate.picture import draw_diff
 from fixui.tools.gate.verdict import Outcome
 from fixui.tools.pictures import fit_picture
 
@@ -151,8 +151,6 @@ class GateTools:
         """An agent may name only files that it could read."""
         if not (request.node or rules):
             raise FixuiError(render("mcp.verify_node.no_reference"))
-        if request.url is not None:
-            web_address(request.url)
         if not (request.target or css or rules):
             return request
         workspace = self._session.workspace()

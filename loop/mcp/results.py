@@ -38,7 +38,7 @@ def answering(function: Callable[..., Awaitable[Any]], session: Session) -> Call
                 result = await function(**arguments)
         except (FixuiError, UndeterminedError, OSError) as error:
             raise ToolError(_sendable(session.redact(str(error))[:_LONGEST_ERROR])) from None
-        data = without_secrets(to_jsonable_python(result), session.redact)
+        data = json.loads(_sendable(_json(without_secrets(to_jsonable_python(result), session.redact))))
         cut = _cut_down(data)
         content: list[ContentBlock] = [TextContent(type="text", text=_json(data))]
         if cut:
@@ -55,6 +55,7 @@ def _json(data: object) -> str:
 
 
 def _sendable(text: str) -> str:
+    """Half an emoji, which pages and designs do hold, would end the whole connection."""
     return text.encode(errors="replace").decode()
 
 

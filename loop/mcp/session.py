@@ -9,7 +9,6 @@ from contextlib import AsyncExitStack, contextmanager
 from itertools import count
 from pathlib import Path
 from typing import Self
-from urllib.parse import urlsplit
 
 import anyio
 
@@ -110,10 +109,3 @@ class Session:
             await self.page.close()
             await self._opened.aclose()
             self._stage = None
-
-
-def web_address(url: str) -> str:
-    """Any other scheme would let the browser read this machine's files."""
-    if urlsplit(url).scheme not in ("http", "https"):
-        raise FixuiError(render("mcp.not_on_the_web", url=url))
-    return url

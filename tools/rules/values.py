@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 from fixui.tools.color import Color
 from fixui.tools.rules.misses import SAME_COLOR, TOLERANCE, Miss, px
 from fixui.tools.rules.probe import Element, Probe
+from fixui.tools.source.css.properties import longhands
 
 COLOR = re.compile(r"\b(?:rgba?|oklch|oklab|lab|lch|color)\([^()]*\)")
 _NUMBER = re.compile(r"-?\d*\.?\d+(?:e-?\d+)?")
@@ -15,7 +16,8 @@ _ROUNDING = 0.011
 async def check_values(probe: Probe, values: Mapping[str, str]) -> list[Miss]:
     misses = []
     for each in (await probe.ask("values", values=values))["compared"]:
-        name, expected, actual = each["property"], each["expected"], each["actual"]
+        expected, actual = each["expected"], each["actual"]
+        name = longhands(each["property"], rtl=each["rtl"])[0]  # margin-block-start is reported as margin-top
         if distance := _distance(name, expected, actual):
             misses.append(Miss(Element.read(each["element"]), name, readable(expected), readable(actual), distance))
     return misses

@@ -58,7 +58,7 @@ async def test_input_reaches_a_state(agent):
     assert (await agent("click_element", element=SAVE))["title"] == "Saved"
     await agent("resize_viewport", width=375, height=500)
     seen = await agent("evaluate_script", script="[document.querySelector('input').value, innerWidth]")
-    assert json.loads(seen["json"]) == ["Zoë", 375]
+    assert json.loads(seen["result"]) == ["Zoë", 375]
     await agent("take_screenshot")
     assert agent.picture.size == (375, 500)
 
@@ -79,6 +79,16 @@ async def test_errors_say_what_to_do(agent):
     assert "missing.html" in await agent.error("navigate_to_url", url="missing.html")
 
 
+async def test_a_page_that_keeps_moving_can_be_looked_at(agent):
+    await agent("evaluate_script", script="setInterval(() => (document.querySelector('a').text = Math.random()), 5)")
+    assert (await agent("take_screenshot"))["width"] == 1280
+
+
+async def test_half_an_emoji_does_not_end_the_connection(agent):
+    assert (await agent("evaluate_script", script="document.title = '😀'.slice(0, 1)"))["result"] == '"?"'
+    assert "Error: ?" in await agent.error("evaluate_script", script="throw new Error(document.title)")
+
+
 async def test_results_are_bounded(agent):
     await agent("inject_css", css="main { height: 5000px }")
     taken = await agent("take_screenshot", full_page=True)
@@ -97,7 +107,7 @@ async def test_nothing_outside_the_project_and_no_secret_can_be_read(agent):
         assert "swordfish" not in await agent.error("read_file", path=path)
     for address in (outside.as_uri(), "/%2e%2e%2foutside.html", "/.env", "/secrets.json"):
         script = f"fetch({json.dumps(address)}).then((reply) => reply.text(), () => '')"
-        assert (await agent("evaluate_script", script=script))["json"] == '""'
+        assert (await agent("evaluate_script", script=script))["result"] == '""'
     assert "a manifest" in await agent.error("write_file", path="package.json", content="{}")
 
 

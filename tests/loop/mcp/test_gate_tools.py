@@ -65,7 +65,7 @@ async def test_a_target_is_judged_with_the_keys_of_json_and_a_picture(agent):
 
 async def test_a_url_is_judged(agent):
     await agent("navigate_to_url", url="index.html")
-    url = (await agent("evaluate_script", script="location.href"))["json"].strip('"')
+    url = (await agent("evaluate_script", script="location.href"))["result"].strip('"')
     result = await agent("verify_node", node="design", url=url, selector=".card")
     assert [finding["expected"] for finding in result["findings"]] == ["20px"]
 

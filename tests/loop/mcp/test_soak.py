@@ -1,3 +1,6 @@
+from contextlib import suppress
+
+import psutil
 import pytest
 
 from tests.support.agent import connect
@@ -9,8 +12,11 @@ MEGABYTE = 2**20
 
 def memory(agent):
     """Of the server, and of the driver and the browser together."""
-    children = agent.server.children(recursive=True)
-    return agent.server.memory_info().rss, sum(child.memory_full_info().uss for child in children)
+    rest = 0
+    for child in agent.server.children(recursive=True):
+        with suppress(psutil.NoSuchProcess):  # the renderer of a tab that is being replaced
+            rest += child.memory_full_info().uss
+    return agent.server.memory_info().rss, rest
 
 
 @pytest.mark.slow

@@ -30,7 +30,7 @@ def judge(stage, tmp_path):
 
 
 async def test_one_slip_in_many_elements_is_one_finding(judge):
-    rule = 'selector = ".btn"\nvalues = { margin-top = 8, marginBottom = "0.5rem" }'
+    rule = 'selector = ".btn"\nvalues = { margin-block-start = 8, marginBottom = "0.5rem" }'
     found = await judge('<button class="btn">A</button>' * 3, ".btn { margin: 4px 0 8px }", rule)
     assert found == [(".btn", "margin-top", "8px", "4px")]
     assert (judge.verdict.findings[0].check, len(judge.verdict.findings[0].places)) == ("spacing", 3)

@@ -19,7 +19,8 @@ _JSX = re.compile(r"\sclassName=|<[^<>]*\s[\w-]+=\{|\A<>")
 _TAILWIND_CDN = re.compile(r"<script\b[^>]*\bsrc=[^>]*tailwindcss[^>]*>\s*</script>", re.I)
 _OWN_STYLES = re.compile(r"<style\b(?![^>]*text/tailwindcss)|<link\b(?![^>]*//fonts\.)[^>]*stylesheet", re.I)
 _DOCUMENT = re.compile(r"<(!doctype|html|head|body)\b", re.I)
-_HEAD = '<!doctype html>\n<html lang="en">\n<meta charset="utf-8">\n<title>Snippet</title>\n'
+# On one line with the code's first, so that findings give the code's own line numbers.
+_HEAD = '<!doctype html><html lang="en"><meta charset="utf-8"><title>Snippet</title>'
 
 
 def write_snippet(folder: Path, code: str, assets: Mapping[str, bytes], language: Language | None = None) -> Path:

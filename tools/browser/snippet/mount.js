@@ -23,7 +23,9 @@
   window.React = React;
   new Function("require", "exports", code)(require, exports);
 
-  const named = Object.keys(exports).filter((name) => /^[A-Z]/.test(name) && (exports[name]?.$$typeof || exports[name]?.call));
+  const named = Object.keys(exports).filter(
+    (name) => /^[A-Z]/.test(name) && (exports[name]?.$$typeof || exports[name]?.call),
+  );
   const Component = exports.default ?? (named.length === 1 ? exports[named[0]] : null);
   if (!Component) throw new Error("The snippet needs a default export: the component to show.");
   const root = modules["react-dom/client"].createRoot(document.body);

@@ -112,7 +112,9 @@ probes.outline = ({ limit }) => {
       tag: element.localName + (element.id && `#${element.id}`) + [...element.classList].map((c) => `.${c}`).join(""),
       box: describe(element).box.map((value) => Math.round(value * 10) / 10),
       styles: Object.fromEntries(layout.filter(([, value]) => !["0px", "normal", "block", "inline"].includes(value))),
-      text: ownTextNodes(element).map((node) => node.data.trim().replace(/\s+/g, " ")).join(" "),
+      text: ownTextNodes(element)
+        .map((node) => node.data.trim().replace(/\s+/g, " "))
+        .join(" "),
     };
   });
   return { entries, left_out: shown.length - entries.length };

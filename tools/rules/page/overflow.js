@@ -7,7 +7,8 @@ const isPage = (element) => element === document.body || element === document.do
 const sideways = (rect, box) => Math.max(rect.right - box.right, box.left - rect.left);
 
 /** The nearest box around something: inline elements and `display: contents` make none that could hold it. */
-const holderOf = (element) => [...lineage(element)].find((each) => !/^(inline|contents)$/.test(resolved(each, "display")));
+const holderOf = (element) =>
+  [...lineage(element)].find((each) => !/^(inline|contents)$/.test(resolved(each, "display")));
 
 function isPlacedByHand(element) {
   const style = getComputedStyle(element);
@@ -64,10 +65,20 @@ function textSpill(element) {
 
 function cures(element, spill, ofText) {
   if (spill.down) return [[spill.holder, "height", "auto"]];
-  if (ofText) return [[element, "text-wrap-mode", "wrap"], [element, "overflow-wrap", "anywhere"]];
+  if (ofText)
+    return [
+      [element, "text-wrap-mode", "wrap"],
+      [element, "overflow-wrap", "anywhere"],
+    ];
   const parent = parentOf(element);
   const row = parent.children.length > 1 ? [[parent, "flex-wrap", "wrap"]] : [];
-  return [[element, "box-sizing", "border-box"], [element, "max-width", "100%"], ...row, [element, "min-width", "0px"], [element, "width", "auto"]];
+  return [
+    [element, "box-sizing", "border-box"],
+    [element, "max-width", "100%"],
+    ...row,
+    [element, "min-width", "0px"],
+    [element, "width", "auto"],
+  ];
 }
 
 function spillOf(element, measure) {

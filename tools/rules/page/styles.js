@@ -44,8 +44,10 @@ probes.values = ({ values, ...scope }) => {
   const compared = (hiding ? matching : shownMatches)(scope).flatMap((element) =>
     wanted.flatMap(([name, value]) => {
       const missing = undefinedVariable(element, value);
-      const pairs = missing ? [{ property: missing, expected: "defined", actual: "undefined" }] : compare(element, name, value);
-      return pairs.map((pair) => ({ element: describe(element), ...pair }));
+      const pairs = missing
+        ? [{ property: missing, expected: "defined", actual: "undefined" }]
+        : compare(element, name, value);
+      return pairs.map((pair) => ({ element: describe(element), rtl: element.matches(":dir(rtl)"), ...pair }));
     }),
   );
   return { compared };
@@ -63,7 +65,10 @@ probes.spacings = (scope) =>
         .map((spacing) => ({ element: describe(element), ...spacing }));
     });
 
-const isField = (element) => element.matches("textarea, select, input:not([type=checkbox], [type=radio], [type=range], [type=color], [type=image])");
+const isField = (element) =>
+  element.matches(
+    "textarea, select, input:not([type=checkbox], [type=radio], [type=range], [type=color], [type=image])",
+  );
 
 /** The element, and those of its pseudo-elements that paint, each with its style and whether it shows text. */
 function* parts(element) {
@@ -81,7 +86,12 @@ function* parts(element) {
 function paintedProperties(element, { style, writes }) {
   if (element.ownerSVGElement) return element.matches("g, defs, defs *, mask *, clipPath *") ? [] : ["fill", "stroke"];
   const borders = SIDES.filter((side) => parseFloat(style.getPropertyValue(`border-${side}-width`)) > 0);
-  return [...(writes ? ["color"] : []), "background-color", "background-image", ...borders.map((side) => `border-${side}-color`)];
+  return [
+    ...(writes ? ["color"] : []),
+    "background-color",
+    "background-image",
+    ...borders.map((side) => `border-${side}-color`),
+  ];
 }
 
 probes.colours = ({ palette, ...scope }) => {
@@ -95,7 +105,9 @@ probes.colours = ({ palette, ...scope }) => {
         .map((colour) => ({ element: describe(element, part.pseudo), ...colour })),
     ),
   );
-  const allowed = palette.map((colour) => withStyles(root, { "flood-color": colour }, () => resolved(root, "flood-color")));
+  const allowed = palette.map((colour) =>
+    withStyles(root, { "flood-color": colour }, () => resolved(root, "flood-color")),
+  );
   return { allowed, used };
 };
 
