@@ -1,6 +1,8 @@
 PYTHON ?= python3
 BIN := .venv/bin
 export PATH := $(CURDIR)/$(BIN):$(PATH)
+# Tests start fixui hundreds of times, and each start would compile it again.
+unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: demo test test-slow lint exam exam-sample wheel-check setup
 

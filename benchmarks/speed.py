@@ -135,6 +135,7 @@ def main() -> None:
     parser.add_argument("parts", nargs="*", help=", ".join(parts))
     parser.add_argument("--rounds", type=int, default=5)
     arguments = parser.parse_args()
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # an installed package is compiled once
     for name in arguments.parts or parts:
         with tempfile.TemporaryDirectory() as scratch:
             os.environ["FIXUI_HOME"] = str(Path(scratch, "home"))
