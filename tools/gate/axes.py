@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from fixui.tools.figma.model import Extent, Layer
+from fixui.tools.figma.model import Cell, Extent, Layer, Layout
 from fixui.tools.geometry import Box
 
 
@@ -49,6 +49,13 @@ class Axis:
 
     def gap(self, layer: Layer) -> float:
         return (layer.layout.row_gap if self.index else layer.layout.column_gap) if layer.layout else 0.0
+
+    def has_flexible_track(self, grid: Layout, cell: Cell) -> bool:
+        """Whether a cell's size follows that of its grid or its content."""
+        written = grid.rows if self.index else grid.columns
+        start, count = (cell.row, cell.row_span) if self.index else (cell.column, cell.column_span)
+        tracks = written.replace(", ", ",").split()[start : start + count]
+        return "repeat" in written or not tracks or not all(track.endswith("px") for track in tracks)
 
     def room(self, layer: Layer) -> float:
         """Between the paddings."""

@@ -23,6 +23,10 @@ _SHORTEST_SCREEN = 480
 _TALLEST_VIEWPORT = 1400  # a taller frame shows a page that scrolls
 
 
+def backdrop_of(design: Design) -> Color | None:
+    return Color.parse(design.snapshot.backdrop) if design.snapshot.backdrop else None
+
+
 def is_full_width(design: Design) -> bool:
     """Whether it is a screen, or a section that spans one."""
     root = design.root
@@ -54,12 +58,20 @@ def screen_for(design: Design, page: Capture) -> Box:
     return Box(shown.x, shown.y, shown.width, shown.height + _FAR) if is_full_width(design) else shown.grown(_FAR)
 
 
+def picture_box(design: Design, page: Capture) -> Box:
+    """What the export covers, and as much more as the root has grown, within reason."""
+    image, wanted, found = design.image_box, design.root.box, page.root.box
+    sides = ((wanted.width, found.width), (wanted.height, found.height))
+    wider, taller = (min(max(0, math.ceil(theirs - ours - 0.01)), max(ours // 2, _FAR)) for ours, theirs in sides)
+    return Box(image.x, image.y, image.width + wider, image.height + taller)
+
+
 def ground_for(design: Design, frame: Frame, page: Capture) -> Color:
     """The colour on which both pictures are laid. A page may leave the root's fill to what is behind it."""
     behind, fill = page.page_background, design.root.background
     if frame.keep_page_background:
-        return (behind or Color.parse(frame.backdrop or "") or WHITE).over(WHITE)
-    if backdrop := Color.parse(frame.backdrop or ""):
+        return (behind or backdrop_of(design) or WHITE).over(WHITE)
+    if backdrop := backdrop_of(design):
         return backdrop
     lent = (
         behind

@@ -1,5 +1,7 @@
 """Every allowance that the gate makes, with its reason. Lengths are CSS pixels, and levels run from 0 to 255."""
 
+from functools import lru_cache
+
 from fixui.tools.color import Color
 from fixui.tools.geometry import Box
 
@@ -74,6 +76,7 @@ TEXT_CORE_LEVELS = 16  # for text that a gradient or a picture paints; thin stro
 ICON_SIZE = 64  # up to this size, any picture may stand for a drawing
 
 
+@lru_cache(maxsize=4096)
 def same_color(first: Color, second: Color) -> bool:
     if abs(first.alpha - second.alpha) > OPACITY:
         return False

@@ -2,6 +2,7 @@
 
 const SHAPES = "path, circle, ellipse, line, polygon, polyline, rect, use, image";
 const INK_RASTER = 256; // the longer side of the canvas on which a picture's ink is found
+const INK_ZOOM = 8;
 const FAINTEST_INK = 32; // alpha, of 255
 const sources = new Map();
 const inks = new Map();
@@ -38,7 +39,7 @@ function soleColour(data) {
 
 /** The part of a picture that isn't clear, as shares of its sides; and whether all its corners are opaque. */
 function findInk(image, width, height) {
-  const zoom = INK_RASTER / Math.max(width, height);
+  const zoom = Math.min(INK_ZOOM, INK_RASTER / Math.max(width, height));
   const [columns, rows] = [width, height].map((side) => Math.max(1, Math.round(side * zoom)));
   const canvas = new OffscreenCanvas(columns, rows).getContext("2d", { willReadFrequently: true });
   canvas.drawImage(image, 0, 0, columns, rows);

@@ -41,7 +41,7 @@ def _parse(raw: dict[str, Any], generated: GeneratedContent | None) -> Capture:
         if words := generated_words.get(text["element"], measured):
             texts.append(TextNode(index, elements[text["element"]], tuple(words), text["normal"]))
     faces = tuple(Face(family.strip("\"'"), *rest) for family, *rest in raw["faces"])
-    return Capture(tuple(elements), tuple(texts), faces, Color.parse(raw["background"] or ""))
+    return Capture(tuple(elements), tuple(texts), faces, raw["background"] and Color.parse(raw["background"]))
 
 
 def _element(index: int, parent: Element | None, record: dict[str, Any], box: Box, style: dict[str, str]) -> Element:

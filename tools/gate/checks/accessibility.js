@@ -8,5 +8,9 @@ async (skipped) => {
   if (!rules.length) return [];
   const options = { runOnly: rules.map((rule) => rule.id), resultTypes: ["violations"], elementRef: true, selectors: false, iframes: false, preload: false };
   const { violations } = await axe.run(root, options);
-  return violations.flatMap(({ id, help, nodes }) => nodes.map(({ element }) => [id, help, __fixui.pathOf(element)]));
+  // A component that is mounted alone lacks the list or the menu that it is made for.
+  const lacksParent = (id, element) => element === root && /^(listitem|dlitem|aria-required-parent)$/.test(id);
+  return violations.flatMap(({ id, help, nodes }) =>
+    nodes.filter(({ element }) => !lacksParent(id, element)).map(({ element }) => [id, help, __fixui.pathOf(element)]),
+  );
 }

@@ -29,10 +29,17 @@ def _axe() -> str:
     return f"(function (define, module) {{ {source}\n }})()"  # the page's own module loader must not catch it
 
 
+def _script(name: str) -> str:
+    return Path(__file__).with_name(name).read_text(encoding="utf-8")
+
+
 async def violations(view: View) -> list[Violation]:
-    await evaluate(view, _axe())
-    runner = Path(__file__).with_suffix(".js").read_text(encoding="utf-8")
-    return [tuple(found) for found in await evaluate(view, f"({runner})({json.dumps(_SKIPPED)})")]
+    return [] if await evaluate(view, f"({_script('plain.js')})()") else await run_axe(view)
+
+
+async def run_axe(view: View) -> list[Violation]:
+    expression = f"{_axe()}; ({_script('accessibility.js')})({json.dumps(_SKIPPED)})"
+    return [tuple(found) for found in await evaluate(view, expression)]
 
 
 def check(observed: Observed, found: list[Violation]) -> Iterator[Slip]:
@@ -59,5 +66,5 @@ def contrast_notes(observed: Observed) -> Iterator[Note]:
             needed = 3 if style.size >= 24 or (style.size >= 18.66 and style.weight >= 700) else 4.5
             if 1.05 < ratio < needed:
                 seen.add((style.color, behind.hex, style.size))
-                message = f"{layer.name}: {style.color.css} on {behind.hex} has a contrast of {ratio:.1f}, where WCAG asks for {needed}."
-                yield Note("design", message, layer.id)
+                pair = f"{layer.name}: {style.color.css} on {behind.hex}"
+                yield Note("design", f"{pair} has a contrast of {ratio:.1f}, where WCAG asks for {needed}.", layer.id)

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from difflib import SequenceMatcher
+from functools import lru_cache
 
 from fixui.tools.browser.capture import Element, Face
 from fixui.tools.browser.capture.fonts import FontRequest, UsedFont, UsedFonts
@@ -44,7 +45,7 @@ def cure(missing: list[Unavailable]) -> str:
 
 
 def check(observed: Observed, used: UsedFonts) -> Iterator[Slip | Note | Unavailable]:
-    faces = observed.pairing.painted.capture.faces
+    faces = observed.page.faces
     for text in observed.texts.values():
         runs = dict.fromkeys((piece.node, style) for piece, styles in text.styles.items() for style in styles)
         for node, style in runs if text.reads_right or len(text.text.runs) == 1 else ():
@@ -121,6 +122,7 @@ def _covers(face: Face, weight: int) -> bool:
     return face.weight == "auto" or min(_weights(face)) <= weight <= max(_weights(face))
 
 
+@lru_cache(maxsize=1024)
 def _plain(family: str) -> str:
     """`Inter SemiBold`, `InterVariable` and a bundler's `__Inter_d65c78` are all Inter."""
     return re.sub(r"[\W_]+", "", _CUT.sub("", re.sub(r"[_-]", " ", family.lower()))) or family.lower()

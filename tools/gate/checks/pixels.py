@@ -15,8 +15,8 @@ from fixui.tools.gate.layout.observed import Observed
 from fixui.tools.gate.pixels import ink
 from fixui.tools.gate.pixels.align import Alignment, Patch
 from fixui.tools.gate.pixels.allowance import allowances
-from fixui.tools.gate.pixels.envelope import excess
-from fixui.tools.gate.pixels.raster import Pixels, Raster
+from fixui.tools.gate.pixels.envelope import blocks, excess
+from fixui.tools.gate.pixels.raster import Raster
 from fixui.tools.gate.slips import Slip
 from fixui.tools.geometry import Box
 
@@ -92,7 +92,7 @@ class PixelCheck:
         """For each thing, the windows in which enough pixels are off."""
         scale, found = self.expected.scale, dict[int, tuple[Box, int]]()
         side = math.ceil(tolerances.WINDOW * scale)
-        for top in np.unique(np.flatnonzero(self._excess.max(axis=1) > tolerances.FLAT_LEVELS) // side) * side:
+        for top in blocks(self._excess.max(axis=1) > tolerances.FLAT_LEVELS, side):
             rows, columns = np.nonzero(self._excess[top : top + side] > tolerances.FLAT_LEVELS)
             keys = self.alignment.owners[top + rows, columns].astype(np.int64) << 32 | columns // side
             cells, counts = np.unique(keys, return_counts=True)

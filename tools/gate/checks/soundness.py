@@ -110,7 +110,7 @@ def texts_on_pictures(observed: Observed) -> list[tuple[Layer, Element]]:
 
 
 def check_without_text(observed: Observed, expected: Raster, actual: Raster, bare: Raster) -> Iterator[Slip]:
-    """`bare` is the page with the ink taken out of its real text. Where that changes little, the ink was a picture's."""
+    """`bare` is the page with the ink taken out of its real text. Any ink that is left is a picture's."""
     for layer, element in dict(texts_on_pictures(observed)).items():
         text = observed.texts[layer]
         color, (wanted, found) = text.style.color, text.windows

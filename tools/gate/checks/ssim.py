@@ -1,4 +1,4 @@
-"""Structural similarity, in colour: a score for the whole, and a check on pictures, whose detail other rules excuse."""
+"""Structural similarity, in colour, for pictures: the other rules excuse much of their detail."""
 
 from collections.abc import Iterator
 
@@ -8,29 +8,12 @@ from PIL import Image
 
 from fixui.tools.gate import tolerances
 from fixui.tools.gate.checks.pixels import AS_EXPORTED, PixelCheck
-from fixui.tools.gate.pixels.raster import Pixels, Raster, difference
+from fixui.tools.gate.pixels.raster import Pixels, difference
 from fixui.tools.gate.slips import Slip
 
 _WINDOW = 7
 _STRIP = 128
 _BLOCK = 16  # the side of the part of a picture that is judged as one, after halving
-
-
-def scores(expected: Raster, actual: Raster) -> dict[str, float]:
-    """Of the two pictures as they are, with nothing aligned or excused: for people, and no part of the verdict."""
-    height, width = expected.pixels.shape[:2]
-    found = actual.cut(*actual.bounds(expected.box)[:2], width, height)
-    factor = max(1, round(expected.scale))
-    differing, unlike = 0, 0.0
-    for top in range(0, height, _STRIP * factor):
-        ours, theirs = expected.pixels[top : top + _STRIP * factor], found[top : top + _STRIP * factor]
-        differs = difference(ours, theirs) > tolerances.DRAWING_LEVELS
-        differing += int(np.count_nonzero(differs))
-        # Runs of equal columns add nothing, so they are cut out.
-        busy = np.convolve(differs.any(axis=0), np.ones(min(width, _WINDOW * factor)), "same") > 0
-        if busy.any():
-            unlike += float((1 - _similarity(ours[:, busy], theirs[:, busy], factor)).sum()) * factor**2
-    return {"pixels": round(differing / (height * width), 4), "ssim": round(1 - unlike / (height * width), 4)}
 
 
 def check(pixels: PixelCheck) -> Iterator[Slip]:

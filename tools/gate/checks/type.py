@@ -115,7 +115,7 @@ def _is_paler(painted: Color, wanted: Color, opacity: float) -> bool:
 
 
 def _gradient(text: SetText, element: Element, wanted: TextStyle) -> Iterator[Slip]:
-    """A gradient spans the layer, and on the page the element, so the same numbers give the same result only roughly."""
+    """On the page a gradient spans the element, which may be wider than the layer, so other numbers may be right."""
     ours = tuple(paint.css for paint in reversed(wanted.fills) if isinstance(paint, Gradient))
     theirs = tuple(art.value for art in element.art if art.kind == "gradient")
     if ours and (apart := gradient_distance(ours, theirs)):

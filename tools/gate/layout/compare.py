@@ -2,7 +2,7 @@
 
 import math
 from dataclasses import dataclass, field, replace
-from itertools import groupby
+from itertools import groupby, pairwise
 
 from fixui.tools.figma.model import Layer
 from fixui.tools.gate.axes import Axis, X, contains
@@ -29,25 +29,22 @@ class Comparison:
     def run(self) -> list[Slip]:
         self.pairing = self.observed.pairing
         self.blame = Blame(self.pairing, self.axis)
-        self._visit(self.pairing.design.root, 0.0)
+        self._visit(self.pairing.design.root)
         return self.blame.slips
 
-    def _visit(self, layer: Layer, size_slack: float) -> None:
+    def _visit(self, layer: Layer) -> None:
         if layer in self.pairing.wanted.ignored:
             self.spans[layer] = UNKNOWN
         elif text := self.observed.texts.get(layer):
             suspect = layer in self.suspects
             self.spans[layer] = text.span(self.axis, own_line_height=suspect, realigned=suspect)
         else:
-            children = () if layer in self.observed.pictures else children_of(layer)
-            texts = [child for child in children if child.text]
-            for child in (*texts, *(child for child in children if not child.text)):
-                # Without auto layout, a plate behind a text may on the page be the box that hugs it.
-                on_it = (each for each in texts if not (child.in_flow or child.text) and contains(child.box, each.box))
-                self._visit(child, sum(abs(self.spans[each].drift) for each in on_it))
-            self.spans[layer] = self._container(layer, list(children), size_slack)
+            children = [] if layer in self.observed.pictures else children_of(layer)
+            for child in sorted(children, key=lambda child: not child.text):
+                self._visit(child)
+            self.spans[layer] = self._container(layer, children)
 
-    def _container(self, layer: Layer, children: list[Layer], size_slack: float) -> Span:
+    def _container(self, layer: Layer, children: list[Layer]) -> Span:
         axis, own = self.axis, self.observed.marks[self.axis.index].get(layer, [])
         flowing = [child for child in children if child.in_flow and not layer.turned]
         placed = Loose(
@@ -63,7 +60,7 @@ class Comparison:
         if flowing and own:
             self._check_paddings(layer, own, content)
         if span.whole and axis.intent(layer) == "fixed" and (own or flowing):
-            span = self._check_size(layer, span, inner.slack + size_slack)
+            self._check_size(layer, span, inner.slack)
         if span.first:
             self._check_shares(layer, span, content)
             for loose in filter(None, (placed, rows)):
@@ -119,7 +116,7 @@ class Comparison:
         """If the page breaks the rows elsewhere, the children that are still together at the start."""
         extents = self.pairing.extents
         found = [(index, each) for index, row in enumerate(rows) for each in row if each in extents]
-        for (row, one), (next_row, other) in zip(found, found[1:], strict=False):
+        for (row, one), (next_row, other) in pairwise(found):
             if (row == next_row) != (axis.start(extents[other]) > axis.start(extents[one])):
                 return rows[0][: rows[0].index(other)] if next_row == 0 else rows[0]
         return None
@@ -127,19 +124,13 @@ class Comparison:
     def _check_cells(self, layer: Layer, children: list[Layer]) -> None:
         """A child that fills a grid's cell shows the size of its track. One wrong track changes the shared ones."""
         assert layer.layout
-        tracks = (layer.layout.rows if self.axis.index else layer.layout.columns).replace(", ", ",").split()
+        axis, drift = self.axis, sum(abs(self.spans[child].drift) for child in children)
         for child in children:
             span = self.spans[child]
-            if child.cell and span.first and span.last and span.whole and self.axis.intent(child) == "fill":
-                start, count = (
-                    (child.cell.row, child.cell.row_span)
-                    if self.axis.index
-                    else (child.cell.column, child.cell.column_span)
-                )
-                is_set = all(track.endswith("px") for track in tracks[start : start + count] or [""])
-                drift = sum(abs(self.spans[each].drift) for each in children) if not is_set else 0
-                if abs(span.growth) > LENGTH + span.first.slack + span.last.slack + drift:
-                    self.blame.size(child, self.pairing.host(child), span.growth, knock_on=not is_set)
+            if child.cell and span.whole and axis.intent(child) == "fill":
+                flexible = axis.has_flexible_track(layer.layout, child.cell)
+                if abs(span.growth) > LENGTH + sum(mark.slack for mark in _ends(span)) + drift * flexible:
+                    self.blame.size(child, self.pairing.host(child), span.growth, knock_on=flexible)
 
     def _joined(self, layer: Layer, own: list[Mark], inner: Span) -> Span:
         """Its own edges where they can be seen, and else what its content says."""
@@ -201,11 +192,17 @@ class Comparison:
         elif point:
             blame.offset(layer, point.child, mark, error)
 
-    def _check_size(self, layer: Layer, span: Span, slack: float) -> Span:
+    def _check_size(self, layer: Layer, span: Span, slack: float) -> None:
         first, last = _ends(span)
-        if abs(span.growth) > LENGTH + first.slack + last.slack + slack:
+        error = abs(span.growth) - first.slack - last.slack - slack
+        if error > LENGTH and error > LENGTH + self._drift_on(layer):
             self.blame.size(layer, first.element if not first.through else self.pairing.host(layer), span.growth)
-        return span
+
+    def _drift_on(self, layer: Layer) -> float:
+        """Without auto layout, a plate behind a text may on the page be the box that hugs it."""
+        parent = self.pairing.wanted.parents.get(layer)
+        texts = (each for each in parent.children if each.text) if parent and not layer.in_flow else ()
+        return sum(abs(self.spans[each].drift) for each in texts if contains(layer.box, each.box))
 
     def _check_shares(self, layer: Layer, frame: Span, content: Content) -> None:
         """Children between the outermost ones: those that share the room, or are spread or centred in it."""

@@ -126,6 +126,15 @@ class SetText:
 
     def span(self, axis: Axis, *, own_line_height: bool = False, realigned: bool = False) -> Span:
         """The two options try out a cause: a line height that is wrong, or an alignment."""
+        if not (own_line_height or realigned):
+            return self._spans[axis.index]
+        return self._span(axis, own_line_height, realigned)
+
+    @cached_property
+    def _spans(self) -> tuple[Span, Span]:
+        return self._span(X, False, False), self._span(Y, False, False)
+
+    def _span(self, axis: Axis, own_line_height: bool, realigned: bool) -> Span:
         if self.layer.turned:
             shift = axis.at(self.ink, 0.5) - axis.at(self.layer.box, 0.5)
             return span_of([self._mark(0.5, shift, abs(axis.size(self.ink) - axis.size(self.layer.box)) / 2)])

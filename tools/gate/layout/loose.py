@@ -59,12 +59,12 @@ class Loose:
         assert span.first and span.last and frame.first
         slack = LENGTH + span.first.slack + frame.first.slack
         pinned = {"end": 1.0, "center": 0.5}.get(self.axis.extent(child).constraint, 0.0)
-        origins = [frame.shift_at(0), frame.shift_at(pinned)]
-        if not child.in_flow and abs(frame.growth) <= LENGTH + self._drift_beside(child) + abs(frame.drift):
-            origins.append(frame.shift_at(1))
         # What has another size may keep its start, its end or its middle. The size has its own check.
         low, high = sorted((span.first.shift, span.first.shift if child.in_flow else span.last.shift))
-        return any(low - slack <= origin <= high + slack for origin in origins)
+        if any(low - slack <= frame.shift_at(share) <= high + slack for share in (0, pinned)):
+            return True
+        from_the_end = not child.in_flow and low - slack <= frame.shift_at(1) <= high + slack
+        return from_the_end and abs(frame.growth) <= LENGTH + self._drift_beside(child) + abs(frame.drift)
 
     def _check_start(self, child: Layer, frame: Span) -> None:
         axis, container = self.axis, self.container

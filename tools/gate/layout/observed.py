@@ -26,6 +26,7 @@ _INK_MARGIN = 3  # for a stroke that is wider than the JSON says
 class Observed:
     def __init__(self, pairing: Pairing, export: Raster | None) -> None:
         self.pairing, self.export = pairing, export
+        self.page = pairing.painted.capture
         self.texts = {
             layer: SetText(layer, passage, pairing.painted.windows[passage.element], self._is_bulleted(passage))
             for layer, passage in pairing.texts.items()
@@ -48,7 +49,8 @@ class Observed:
         if self.export is None:
             return None
         pixels = self.export.crop(layer.box.grown(1)).reshape(-1, 3)
-        red, green, blue = np.median(pixels[:: 1 + len(pixels) // 499], axis=0) / 255
+        sample = np.sort(pixels[:: 1 + len(pixels) // 499], axis=0)
+        red, green, blue = sample[len(sample) // 2] / 255
         return Color(float(red), float(green), float(blue))
 
     def shows_ink(self, layer: Layer) -> bool:

@@ -54,7 +54,7 @@ class Pairing:
     def things(self) -> Iterator[tuple[Layer, Element, Box]]:
         """Each paired layer, the element that paints it, and its box on the page."""
         for layer, passage in self.texts.items():
-            yield layer, _common_ancestor([piece.element for piece in passage.pieces]), passage.box
+            yield layer, common_ancestor([piece.element for piece in passage.pieces]), passage.box
         for shape, partner in self.shapes.items():
             if shape.kind != "line" or partner.kind != "line" or shape.side == partner.side:
                 yield shape.owner, partner.owner, partner.box
@@ -88,7 +88,7 @@ class Pairing:
         hosts: dict[Layer, Element] = {}
         for layer, element, _ in self.things():
             for each in (layer, *self.wanted.ancestors(layer)):
-                hosts[each] = element = _common_ancestor([hosts.get(each, element), element])
+                hosts[each] = element = common_ancestor([hosts.get(each, element), element])
         tagged = (element for element in self.painted.capture.elements if element.node in self.design.layers)
         hosts |= {self.design.layers[element.node or ""]: element for element in tagged}
         return hosts | {self.design.root: self.painted.capture.root}
@@ -110,7 +110,7 @@ class Pairing:
         return contents
 
 
-def _common_ancestor(elements: list[Element]) -> Element:
+def common_ancestor(elements: list[Element]) -> Element:
     common = elements[0]
     for other in elements[1:]:
         while common is not other:  # a parent always comes before its children

@@ -74,7 +74,7 @@ class ShapeMatcher:
         return [pair for wanted, found in few for pair in _only_matches(wanted, found, _same_color)]
 
     def _same_paint(self) -> list[tuple[Shape[Layer], Shape[Element]]]:
-        """What is left over in the same colour is the same plate at a far other size, if it holds the same or is there."""
+        """A leftover of the same colour is the same plate at another size, if it holds the same or lies there."""
 
         def fits(wanted: Shape[Layer], found: Shape[Element]) -> bool:
             box = wanted.box.moved(*self.landmarks.shift_near(wanted.owner))

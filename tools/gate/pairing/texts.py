@@ -1,5 +1,6 @@
 """Pairing text layers with passages: by tag, by wording, and then by place and likeness."""
 
+import math
 from collections import defaultdict
 from collections.abc import Callable
 
@@ -14,6 +15,7 @@ from fixui.tools.gate.scene.passages import Passage, key_of
 
 ALIGNMENT_SHARES = {"left": 0.0, "justify": 0.0, "center": 0.5, "right": 1.0, "top": 0.0, "bottom": 1.0}
 _STEP = 60.0  # pixels of distance that weigh as much as wholly other words
+_MANY = 100
 _MOST_UNLIKE = 2.6
 
 
@@ -38,6 +40,8 @@ def pair_texts(layers: list[Layer], passages: list[Passage], landmarks: Landmark
     settle([(layer, tags[layer.id]) for layer in layers if layer.id in tags])
     groups = _by_wording(*unpaired())
     settle([(wanted[0], found[0]) for wanted, found in groups if len(wanted) == len(found) == 1])
+    for wanted, found in groups:
+        settle(_in_step(wanted, found, landmarks) if len(wanted) == len(found) > _MANY else [])
     for wanted, found in sorted(_by_wording(*unpaired()), key=lambda group: abs(len(group[0]) - len(group[1]))):
         # Squared distances keep repeated siblings in their order, however far they have all moved.
         shift = landmarks.shift_near if len(wanted) == len(found) else landmarks.shift_before
@@ -52,6 +56,18 @@ def pair_texts(layers: list[Layer], passages: list[Passage], landmarks: Landmark
         )
         settle([(wanted[row], found[column]) for row, column in assign(costs, _MOST_UNLIKE)])
     return {layer: pairs[layer] for layer in layers if layer in pairs}
+
+
+def _in_step(layers: list[Layer], passages: list[Passage], landmarks: Landmarks) -> list[tuple[Layer, Passage]]:
+    """Very many equal texts, for as long as they come in the same order: an assignment grows with their square."""
+    pairs, last = [], landmarks.shift_near(layers[0])
+    for layer, passage in zip(layers, passages, strict=True):
+        shift = text_shift(layer, passage)
+        if min(math.dist(shift, last), math.dist(shift, landmarks.shift_near(layer))) > text_of(layer).style.size / 2:
+            break
+        pairs.append((layer, passage))
+        last = shift
+    return pairs
 
 
 def text_shift(layer: Layer, passage: Passage) -> Shift:

@@ -36,6 +36,10 @@ class Raster:
             canvas.paste(layer, mask=layer)
         return cls(np.asarray(canvas), box.x, box.y, scale, matte)
 
+    def alike(self, png: bytes, box: Box) -> Raster:
+        """Another picture, at the same scale and on the same matte."""
+        return Raster.decode(png, box, self.scale, self.matte)
+
     @property
     def box(self) -> Box:
         return Box(self.x, self.y, self.pixels.shape[1] / self.scale, self.pixels.shape[0] / self.scale)

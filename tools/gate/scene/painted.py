@@ -197,8 +197,12 @@ def _sole_color(gradient: str) -> Color | None:
 
 def _drawing(art: Art, surface: Surface[Element]) -> Shape[Element]:
     recoloured = surface.owner.style["filter"] != "none"
-    colors = () if recoloured else tuple((name, Color.parse(value) or TRANSPARENT) for name, value in art.paints)
+    colors = () if recoloured else tuple((name, _paint_color(value)) for name, value in art.paints)
     return Shape("drawing", art.ink or art.box.intersection(surface.box), surface, colors=colors, art=art)
+
+
+def _paint_color(value: str) -> Color:
+    return (None if value.startswith("url") else Color.parse(value)) or TRANSPARENT
 
 
 def _cut_out(surface: Surface[Element], element: Element) -> Shape[Element]:

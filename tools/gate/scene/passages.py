@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 import unicodedata
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property, reduce
@@ -16,6 +16,7 @@ from fixui.tools.geometry import Box
 _UNSEEN = re.compile("[\\s\u00ad\u200b-\u200f\u2060\ufe0e\ufe0f\ufeff]+")
 _MARKER = re.compile(r"[•·◦▪‣●○■∙*–—-]|(\d{1,3}|[a-z]|[ivx]{1,4})[.)]")
 _WORD_START = re.compile(r"(?<![\w'’])\w")
+_PREFIX = 12
 _NARROWEST_SPACE = 0.08  # ems
 
 
@@ -125,6 +126,10 @@ class _Cutter:
             for index, offset in enumerate(offsets)
             if index in (0, len(pieces)) or pieces[index].node is not pieces[index - 1].node
         }
+        self.starts: dict[str, list[int]] = defaultdict(list)  # the joints, by the letters that follow
+        for at in self.joints:
+            for prefix in {self.stream[at : at + length] for length in range(1, _PREFIX + 1)}:
+                self.starts[prefix].append(at)
         self.taken = [False] * len(pieces)
 
     def cut(self) -> Iterator[tuple[int, list[list[Piece]]]]:
@@ -141,9 +146,9 @@ class _Cutter:
     def _occurrences(self, key: str) -> Iterator[tuple[int, int]]:
         """Nodes that read as one text: alone, or together for as long as the design has more of that text."""
         found = [
-            (self.joints[match.start()], self.joints[match.start() + len(key)])
-            for match in re.finditer(f"(?={re.escape(key)})", self.stream)
-            if match.start() in self.joints and match.start() + len(key) in self.joints
+            (self.joints[at], self.joints[at + len(key)])
+            for at in self.starts.get(key[:_PREFIX], ())
+            if at + len(key) in self.joints and self.stream.startswith(key, at)
         ]
         for start, end in sorted(found, key=lambda span: self._scatter(*span)):
             alone = self.pieces[start].node is self.pieces[end - 1].node

@@ -3,9 +3,12 @@
 from dataclasses import dataclass, field
 from functools import cached_property, reduce
 
-from fixui.tools.color import TRANSPARENT, Color
+import numpy as np
+
+from fixui.tools.color import TRANSPARENT
 from fixui.tools.figma.model import Corners, Design, Gradient, Layer, Picture, Solid
-from fixui.tools.gate.axes import contains, edges
+from fixui.tools.gate.axes import edges
+from fixui.tools.gate.framing import backdrop_of
 from fixui.tools.gate.scene.shapes import (
     NO_BANDS,
     Band,
@@ -49,7 +52,7 @@ class Wanted:
         self._read(root, _Setting())
         shown = [surface for layer, surface in self.surfaces.items() if layer not in self.ignored]
         plates = [each for each in shown if each.owner is root or (_is_plate(each.owner) and each.paints)]
-        backdrop = Color.parse(self.design.snapshot.backdrop or "") or TRANSPARENT
+        backdrop = backdrop_of(self.design) or TRANSPARENT
         stacked = stack([each for each in plates if each.owner is root or _can_show(each)] or [self.root], backdrop)
         self.shapes = [shape for surface in stacked if surface.owner is not root for shape in shapes_of(surface)]
         self.shapes += [_drawing(each) for each in shown if each.owner.kind == "vector" and _can_show(each)]
@@ -111,15 +114,15 @@ class Wanted:
         return [*inks, own[layer].box] if layer in own else inks
 
     def _hidden_texts(self, surfaces: list[Surface[Layer]]) -> set[Layer]:
-        hidden, covers = set(), []
-        for surface in reversed(surfaces):
-            layer, seen = surface.owner, surface.visible
-            if layer.text:
-                if not (layer.paints and seen.area) or any(contains(cover, seen) for cover in covers):
-                    hidden.add(layer)
-            elif _is_cover(surface) and not self._flows_from_root(layer):
-                covers.append(seen)
-        return hidden
+        covers = [each for each in surfaces if _is_cover(each) and not self._flows_from_root(each.owner)]
+        left, top, right, bottom = np.array([edges(each.visible.grown(0.5)) for each in covers]).reshape(-1, 4).T
+        order = np.array([self.order[each.owner] for each in covers])
+
+        def is_hidden(layer: Layer, seen: Box) -> bool:
+            over = (left <= seen.x) & (top <= seen.y) & (right >= seen.right) & (bottom >= seen.bottom)
+            return not (layer.paints and seen.area) or bool((over & (order > self.order[layer])).any())
+
+        return {each.owner for each in surfaces if each.owner.text and is_hidden(each.owner, each.visible)}
 
     def _flows_from_root(self, layer: Layer) -> bool:
         """Auto layout keeps such layers apart, so they cover nothing."""
