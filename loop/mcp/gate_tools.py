@@ -1,6 +1,8 @@
 """The gate and the loop."""
 
 import asyncio
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
 from dataclasses import dataclass, replace
 from itertools import count
 from pathlib import Path
@@ -16,19 +18,20 @@ from fixui.loop.judgement import Judgement
 from fixui.loop.mcp.layers import ASSET_FOLDER
 from fixui.loop.mcp.results import MOST_PICTURE_BYTES, Pictured
 from fixui.loop.mcp.session import Session
+from fixui.loop.plain_text import printable
 from fixui.loop.planning.targets import split_target
-from fixui.loop.progress import Event
+from fixui.loop.progress import Event, Progress
 from fixui.loop.request import Request
 from fixui.loop.result import component_result, result_of
 from fixui.loop.runs import describe
 from fixui.loop.workshop import Workshop
 from fixui.prompts import render
-from fixui.tools.browser.mount import Mount, State
+from fixui.tools.browser.mount import Mount
 from fixui.tools.browser.snippet import Language, write_snippet
 from fixui.tools.errors import FixuiError
 from fixui.tools.gate.design_reference import DesignReference
 from fixui.tools.gate.picture import draw_diff
-from fixui.tools.gate.verdict import Outcome
+from fixui.tools.gate.verdict import Note, Outcome
 from fixui.tools.pictures import fit_picture
 
 _NO_TARGET = "about:blank"  # a request with an address looks for no file
@@ -95,12 +98,15 @@ class GateTools:
         asked = Request(node, target, file, selector, url, story, props=props or {})
         request = self._confined(asked, css, rules)
         workshop = await self._workshop()
+        job = await workshop.plan(request if code is None else replace(request, url=_NO_TARGET))
         if code is None:
-            judgement = await workshop.verify(await workshop.plan(request))
+            judgement = await workshop.verify(job)
         else:
-            job = await workshop.plan(replace(request, url=_NO_TARGET))
+            job = _for_a_snippet(job)
             judgement = await self._verify_snippet(workshop, job, code, language, selector)
-        result = Verified(**result_of(describe(judgement)))
+        record = describe(judgement)
+        record.notes += [Note("info", text) for text in job.notes]
+        result = Verified(**result_of(record))
         if judgement.worst.pictures:
             png = await asyncio.to_thread(draw_diff, judgement.worst)
             result.image = self._session.keep_picture(png)
@@ -127,17 +133,8 @@ class GateTools:
         workshop = await self._workshop(fixer=fixer, max_attempts=max_attempts)
         if max_cost is not None:
             workshop.config = workshop.config.overridden(max_cost=min(max_cost, workshop.config.max_cost))
-        loop, events = asyncio.get_running_loop(), asyncio.Queue[Event]()
-
-        def progress(event: Event) -> None:
-            loop.call_soon_threadsafe(events.put_nowait, event)
-
-        workshop.progress = progress
-        reporting = asyncio.create_task(self._report(events, context))
-        try:
+        async with self._reporting(context) as workshop.progress:
             run = await workshop.fix(await workshop.plan(request))
-        finally:
-            reporting.cancel()
         result = Fixed(**component_result(run, run.record.components[0]))
         if result.image:
             result.picture = await asyncio.to_thread(fit_picture, Path(result.image).read_bytes(), MOST_PICTURE_BYTES)
@@ -163,24 +160,47 @@ class GateTools:
     async def _verify_snippet(
         self, workshop: Workshop, job: Job, code: str, language: Language | None, selector: str | None
     ) -> Judgement:
-        """A snippet takes no props and is in no state, so it answers to the cases that need neither."""
-        cases = [case for case in job.cases if (case.mount.props, case.state) == (job.cases[0].mount.props, State())]
-        cases = cases or [job.cases[0]]
-        designs = [case.reference.design for case in cases if isinstance(case.reference, DesignReference)]
-        assets = {f"{ASSET_FOLDER}/{each.name}": each.data for design in designs[:1] for each in assets_of(design)}
-        sheets = tuple(workshop.project / sheet for sheet in cases[0].mount.css)
+        first = job.cases[0]
+        found = assets_of(first.reference.design) if isinstance(first.reference, DesignReference) else []
+        assets = {f"{ASSET_FOLDER}/{asset.name}": asset.data for asset in found}
+        sheets = tuple(workshop.project / sheet for sheet in first.mount.css)
         with self._session.scratch_folder() as name:
             folder = Path(name).resolve()
             mount = Mount(folder, write_snippet(folder, code, assets, language), selector=selector, css=sheets)
+            cases = tuple(replace(case, mount=mount) for case in job.cases)
             try:
-                return await workshop.verify(
-                    replace(job, target=None, cases=tuple(replace(c, mount=mount) for c in cases))
-                )
+                return await workshop.verify(replace(job, cases=cases))
             finally:
                 await workshop.stage.release(folder)
 
-    async def _report(self, events: asyncio.Queue[Event], context: Context[None]) -> None:
-        for step in count(1):
-            event = await events.get()
-            attempt = f"attempt {event.attempt}: " if event.attempt else ""
-            await context.report_progress(step, None, self._session.redact(attempt + event.message))
+    @asynccontextmanager
+    async def _reporting(self, context: Context[None]) -> AsyncIterator[Progress]:
+        """The loop reports from any thread, and never waits for the client."""
+        loop, events = asyncio.get_running_loop(), asyncio.Queue[Event | None]()
+
+        def progress(event: Event | None) -> None:
+            loop.call_soon_threadsafe(events.put_nowait, event)
+
+        async def forward() -> None:
+            steps = count(1)
+            while event := await events.get():
+                attempt = f"attempt {event.attempt}: " if event.attempt else ""
+                await context.report_progress(
+                    next(steps), None, printable(self._session.redact(attempt + event.message))
+                )
+
+        forwarding = asyncio.create_task(forward())
+        try:
+            yield progress
+            progress(None)
+            await forwarding
+        finally:
+            forwarding.cancel()
+
+
+def _for_a_snippet(job: Job) -> Job:
+    """A snippet takes no props, so it answers only to the cases that are mounted like the first."""
+    cases = tuple(case for case in job.cases if case.mount == job.cases[0].mount)
+    left_out = [case.name for case in job.cases if case.mount != job.cases[0].mount]
+    notes = (render("mcp.verify_node.left_out", names=left_out),) if left_out else ()
+    return replace(job, target=None, cases=cases, notes=notes)

@@ -1,10 +1,12 @@
 """Turning what a tool returns or raises into a result that is bounded in size and free of secrets."""
 
+import asyncio
 import functools
 import json
 from collections.abc import Awaitable, Callable, Iterator
 from typing import Annotated, Any
 
+import anyio
 from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import CallToolResult, ContentBlock, ImageContent, TextContent
 from pydantic import BaseModel, Field
@@ -35,7 +37,7 @@ def answering(function: Callable[..., Awaitable[Any]], session: Session) -> Call
     async def answer(**arguments: object) -> CallToolResult:
         try:
             with session.busy():
-                result = await function(**arguments)
+                result = await _cancelled_once(function(**arguments))
         except (FixuiError, UndeterminedError, OSError) as error:
             raise ToolError(_sendable(session.redact(str(error))[:_LONGEST_ERROR])) from None
         data = json.loads(_sendable(_json(without_secrets(to_jsonable_python(result), session.redact))))
@@ -48,6 +50,18 @@ def answering(function: Callable[..., Awaitable[Any]], session: Session) -> Call
         return CallToolResult(content=content, structured_content=data)
 
     return answer
+
+
+async def _cancelled_once(work: Awaitable[Any]) -> Any:
+    """The SDK cancels a call at every await until it ends, which would cut short the tidying of tabs and worktrees."""
+    task = asyncio.ensure_future(work)
+    try:
+        return await asyncio.shield(task)
+    except asyncio.CancelledError:
+        task.cancel()
+        with anyio.CancelScope(shield=True):
+            await asyncio.gather(task, return_exceptions=True)
+        raise
 
 
 def _json(data: object) -> str:

@@ -10,7 +10,7 @@ import psutil
 from mcp import Client, StdioServerParameters
 from PIL import Image
 
-from tests.support.cli import PROGRAM
+from tests.support.cli import PROGRAM, wait_until
 
 
 class Agent:
@@ -43,6 +43,10 @@ class Agent:
     def browsers(self):
         children = self.server.children(recursive=True)
         return [child for child in children if _runs(child, "--remote-debugging-pipe")]
+
+
+async def eventually(condition):
+    await asyncio.to_thread(wait_until, condition)
 
 
 def _runs(process, argument):

@@ -12,6 +12,7 @@ import hashlib
 import json
 import threading
 import time
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from itertools import count
@@ -230,8 +231,9 @@ class _Handler(BaseHTTPRequestHandler):
         length = str(len(text.encode()) + never_sent)
         for name, value in {"content-type": kind, "content-length": length, "connection": "close", **headers}.items():
             self.send_header(name, value)
-        self.end_headers()
-        self.wfile.write(text.encode())
+        with suppress(ConnectionError):  # the client was interrupted
+            self.end_headers()
+            self.wfile.write(text.encode())
 
     def log_message(self, *_):
         pass

@@ -1,10 +1,9 @@
-import asyncio
 import json
 
 import pytest
 from PIL import Image
 
-from tests.support.agent import connect
+from tests.support.agent import connect, eventually
 from tests.support.buttons import BUTTONS
 from tests.support.repos import write_files
 
@@ -130,19 +129,13 @@ async def test_json_is_written_as_it_is_given(agent):
     assert (agent.project / "data.json").read_text() == "[1, 2]"
 
 
-async def until(condition):
-    async with asyncio.timeout(120):
-        while not condition():
-            await asyncio.sleep(0.05)
-
-
 async def test_the_browser_comes_back_after_a_crash_and_closes_when_asked(agent):
     for browser in agent.browsers:
         browser.kill()
-    await until(lambda: not agent.browsers)
+    await eventually(lambda: not agent.browsers)
     assert "loaded again" in (await agent("get_element_styles", element=SAVE))["notes"][0]
     await agent("close_browser")
-    await until(lambda: not agent.browsers)
+    await eventually(lambda: not agent.browsers)
     assert "navigate_to_url first" in await agent.error("take_screenshot")
 
 
@@ -150,5 +143,5 @@ async def test_the_browser_closes_when_idle(tmp_path):
     write_files(tmp_path, BUTTONS)
     async with connect(tmp_path, "--idle", "0.2") as agent:
         await agent("navigate_to_url", url=(tmp_path / "index.html").as_uri())
-        await until(lambda: not agent.browsers)
+        await eventually(lambda: not agent.browsers)
         assert (await style(agent, SAVE, "margin-top"))["computed"] == "4px"

@@ -1,11 +1,15 @@
+import asyncio
 import re
+import threading
 from pathlib import Path
 
 import pytest
 
-from tests.support.agent import connect
+from fixui.loop.runs import list_runs
+from tests.support.agent import connect, eventually
 from tests.support.card import SLIPS, card_repo
-from tests.support.repos import checkout_state, git, write_files
+from tests.support.claude_server import ClaudeServer, overloaded
+from tests.support.repos import checkout_state, git, worktrees, write_files
 
 REACT = """export default function Trip() {
   return (
@@ -98,6 +102,25 @@ async def test_the_loop_runs_on_a_branch_and_reports_progress(agent):
     assert SLIPS["radius"][1] in git(agent.project, "show", f"{result['branch']}:card.css")
     assert any("attempt 1" in message for message in messages)
     assert checkout_state(agent.project) == before
+
+
+async def test_a_cancelled_run_tidies_up_and_the_server_goes_on(tmp_path):
+    repo, asked, released = card_repo(tmp_path / "card", "radius"), threading.Event(), threading.Event()
+
+    def never_answer(_):
+        asked.set()
+        released.wait()
+        return overloaded()
+
+    with ClaudeServer(never_answer) as claude:
+        async with connect(repo, env=claude.env) as agent:
+            fixing = asyncio.create_task(agent("fix_node", node="trip-card", fixer="claude"))
+            await eventually(lambda: asked.is_set() or fixing.done())
+            fixing.cancel()
+            await eventually(lambda: len(worktrees(repo)) == 1 and not list_runs(repo)[0].is_running)
+            released.set()
+            assert list_runs(repo)[0].record.components[0].stop == "interrupted"
+            assert (await agent("verify_node", node="trip-card"))["verdict"] == "fail"
 
 
 async def test_a_server_in_the_home_folder_touches_no_files(tmp_path):

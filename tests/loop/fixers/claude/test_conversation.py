@@ -56,7 +56,7 @@ def billed(claude, price_in=2, price_out=10):
 
 async def test_tokens_and_cost_are_counted_and_the_history_is_cached(talk, tmp_path):
     budget = Budget()
-    ending, claude = await talk(view("a.css"), RECOLOR, say("Made it blue."), budget=budget)
+    ending, claude = await talk(say("First a look.") + view("a.css"), RECOLOR, say("Made it blue."), budget=budget)
     assert (ending.text, ending.finished) == ("Made it blue.", True)
     assert "blue" in (tmp_path / "a.css").read_text()
     assert budget.spent_usd == pytest.approx(billed(claude)) == talk.last.cost_usd
