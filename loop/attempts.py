@@ -12,7 +12,7 @@ from fixui.loop.job import Job
 from fixui.loop.judgement import Judgement
 from fixui.loop.plain_text import one_line
 from fixui.loop.progress import Event, Progress
-from fixui.loop.ranking import renders
+from fixui.loop.ranking import all_render
 from fixui.loop.record import AttemptRecord
 from fixui.loop.threads import to_the_end
 from fixui.loop.wording import commit_message, outcome_of, revert_message
@@ -50,7 +50,9 @@ class Attempts:
             return
         self.tell("working", "verifying")
         edited = any(attempt.kept for attempt in self.record.attempts)
-        self.best = self._neighbours.known(job) or await site.judge(job, edited=edited)
+        known = self._neighbours.known(job)
+        # As a neighbour, what can't be mounted counts as a fail. As a job, it has to be a set-up error.
+        self.best = known if known and all_render(known) else await site.judge(job, edited=edited)
         self._neighbours.remember(job, self.best)
         site.branch.need(site.relative(self.best.loaded))
         if edited or self.best.outcome == "fail":
@@ -91,7 +93,7 @@ class Attempts:
         self.tell("working", "verifying", len(self.record.attempts) + 1)
         judgement = await self._site.judge(self.job, edited=True)
         judgement = await self._check.on_trial(self.job, judgement)
-        if all(map(renders, judgement.cases.values())) or self.best is None:
+        if all_render(judgement) or self.best is None:
             judgement = await self._neighbours.on_trial(self.job, judgement, self.workspace)
         return judgement
 

@@ -117,8 +117,10 @@ class Neighbours:
     def keep_trial(self) -> list[str]:
         """Returns notes on what was, and wasn't, verified again."""
         self._at_tip |= self._on_trial
-        unjudged = {name: each.reason for name, each in self._on_trial.items() if each.outcome == "undetermined"}
-        judged = [name for name in self._on_trial if name not in unjudged]
+        # A batch verifies all its components at the end, and reports on each.
+        told = {} if self._site.run.record.kind == "batch" else self._on_trial
+        unjudged = {name: each.reason for name, each in told.items() if each.outcome == "undetermined"}
+        judged = [name for name in told if name not in unjudged]
         notes = [f"Verified again for shared code: {some_of(judged)}."] if judged else []
         return notes + [f"{name} wasn't verified again: {why}" for name, why in (unjudged | self._unplannable).items()]
 

@@ -40,6 +40,10 @@ def broken_cases(before: Judgement, after: Judgement) -> list[str]:
     return [name for name, verdict in after.cases.items() if _is_broken(before.cases[name], verdict)]
 
 
+def all_render(judgement: Judgement) -> bool:
+    return not _unrendered(judgement)
+
+
 def renders(verdict: Verdict) -> bool:
     return all(finding.check != RENDER_CHECK for finding in verdict.findings)
 
