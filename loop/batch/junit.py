@@ -41,7 +41,7 @@ def _test_case(component: ComponentRecord) -> Element:
         failure = SubElement(test, "failure", type="differs", message=one_line(gist(component)))
         failure.text = printable("\n".join(map(_line, judgement.findings)))
     elif component.verdict != "pass":
-        reason = gist(component) or "It was not judged."
+        reason = component.error or gist(component) or "It was not judged."
         SubElement(test, "error", type="undetermined", message=one_line(reason)).text = printable(reason)
     if judgement and judgement.notes:
         notes = (f"{note.kind}: {one_line(note.message, 1000)}" for note in judgement.notes)

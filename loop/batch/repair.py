@@ -75,12 +75,18 @@ class _Batch:
 
     async def repair(self, jobs: Sequence[Job], cap_usd: float) -> None:
         """One at a time, each on the commits of those before it, so that shared files never conflict."""
+
+        async def take_turn(job: Job, component: ComponentRecord) -> None:
+            if not (component.before or component.attempts):
+                await self.bench.verify(job)  # raises if it still can't be mounted, which no model is paid to mend
+            await self.bench.repair(job, shared)
+
         record = self.run.record
         shared = Budget(max_cost_usd=cap_usd, spent_usd=record.cost_usd)
         waiting = [job for job in jobs if has_work_left(record.component(job.name))]
         waiting.sort(key=lambda job: record.order.index(job.name))
         self.watcher.begin("Repairing", len(waiting))
-        await for_each(waiting, lambda job, _: self.bench.repair(job, shared), record, self.watcher, at_once=1)
+        await for_each(waiting, take_turn, record, self.watcher, at_once=1)
 
     async def verify_at_tip(self, jobs: Sequence[Job]) -> None:
         """This is the result, whatever each component came to in its own turn."""

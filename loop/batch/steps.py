@@ -31,11 +31,12 @@ async def plan_list(
     jobs = [job for job in planned if isinstance(job, Job)]
     run.redact = redactor_for(workshop.project, *(job.target for job in jobs))
     _enter(run.record, entries, planned)
+    begun = {component.name for component in run.record.components if component.attempts or component.finished}
     remarks: dict[str, list[int]] = defaultdict(list)
     for index, job in zip(indexes, planned, strict=True):
         if not isinstance(job, Job):
             remarks[str(job)].append(index)
-        elif job.target and not (workshop.project / job.target).exists():
+        elif job.target and job.name not in begun and not (workshop.project / job.target).exists():
             then = "" if run.record.kind == "check" else ", and will be written"
             remarks[f"{job.target.as_posix()} doesn't exist{then}."].append(index)
     places = listing.places([first for first, *_ in remarks.values()])

@@ -49,7 +49,7 @@ def run_without(run: Run, history: History, dropped: list[str], project: Path) -
     for component in record.components:
         component.after = None
         if component.name in dropped:
-            component.attempts, component.stop = [], "dropped"
+            component.attempts, component.notes, component.stop = [], [], "dropped"
     record.branch = create_branch(history.repository, f"{history.name}-without-{slug(dropped[0])}", record.tip)
     new.record = record
     new.save()

@@ -11,6 +11,7 @@ from fixui.loop.plain_text import counted, one_line
 from fixui.loop.record import ComponentRecord, RunRecord
 from fixui.loop.review.standing import (
     Standing,
+    each_once,
     failures_first,
     fixed_findings,
     headline,
@@ -75,7 +76,7 @@ def _section(component: ComponentRecord) -> str:
     if files := sorted({file for attempt in component.attempts if attempt.kept for file in attempt.files}):
         blocks.append(f"Changed: {', '.join(map(_code, files))}")
     if reason := component.error or (judgement and judgement.reason):
-        blocks.append(f"Why: {_code(reason)}")
+        blocks.append(f"Why: {_code(reason.splitlines()[0])}")
     if judgement and judgement.findings:
         blocks.append(_table(("Still differs", "Property", "Is", "Wanted", "Source"), judgement.findings))
     if fixed := fixed_findings(component):
@@ -94,10 +95,9 @@ def _remarks(component: ComponentRecord) -> Iterator[str]:
 
 
 def _table(headings: Sequence[str], findings: Sequence[Finding]) -> str:
-    several_cases = len({finding.case for finding in findings} - {None, "default"}) > 0
     rows = []
-    for each in findings:
-        layer = f"{each.layer} ({each.case})" if several_cases and each.case else each.layer
+    for each in each_once(findings):
+        layer = each.layer if each.case in (None, "default", each.layer) else f"{each.layer} ({each.case})"
         cells = (layer, each.property, each.actual or each.message, each.expected, each.source or "")
         rows.append(f"| {' | '.join(map(_cell, cells))} |")
     return "\n".join(

@@ -11,8 +11,9 @@ from pathlib import Path
 from fixui.loop.plain_text import counted, one_line
 from fixui.loop.record import ComponentRecord
 from fixui.loop.review.history import History
-from fixui.loop.review.standing import fixed_findings, in_a_line
+from fixui.loop.review.standing import each_once, fixed_findings, in_a_line
 from fixui.tools.errors import FixuiError
+from fixui.tools.gate.verdict import Finding
 from fixui.tools.git.branch import create_branch
 from fixui.tools.git.repository import GitError, Repository, nul_separated
 from fixui.tools.git.worktree import scratch_worktree
@@ -98,7 +99,8 @@ def _default_subject(repository: Repository, start: str) -> str:
 
 
 def _body(component: ComponentRecord) -> str:
-    fixed = fixed_findings(component)
+    files = {f"/{file}" for attempt in component.attempts if attempt.kept for file in attempt.files}
+    fixed = each_once(finding for finding in fixed_findings(component) if _leads_to(finding, files))
     lines = [
         f"- {each.layer}: {each.property} {each.actual} -> {each.expected}" if each.expected else f"- {in_a_line(each)}"
         for each in fixed[:_MOST_FINDINGS]
@@ -111,3 +113,9 @@ def _body(component: ComponentRecord) -> str:
         left = len(component.after.findings) if component.after else 0
         lines += ["", f"It doesn't pass yet: {counted(left, 'finding')} left." if left else "It couldn't be judged."]
     return "\n".join(textwrap.fill(one_line(line), 72, subsequent_indent="  ") for line in lines) + "\n"
+
+
+def _leads_to(finding: Finding, files: set[str]) -> bool:
+    """What another component's commit has cured, through a shared file, isn't this one's to claim."""
+    places = [f"/{place.rpartition(':')[0] or place}" for place in (finding.source, finding.variable_source) if place]
+    return not places or any(file.endswith(place) for file in files for place in places)

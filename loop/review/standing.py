@@ -1,7 +1,7 @@
 """Where each component of a run stands, in the words that every summary and report uses."""
 
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from enum import Enum
 
 from fixui.loop import wording
@@ -87,7 +87,7 @@ def gist(component: ComponentRecord) -> str:
         fixed = f"{counted(len(component.before.findings), 'finding')} fixed"
         return fixed if any(attempt.kept for attempt in component.attempts) else f"{fixed} through shared code"
     if component.error or judgement is None:
-        return component.error or ""
+        return (component.error or "").partition("\n")[0]
     if not judgement.findings:
         return judgement.reason or ""
     first, *others = judgement.findings
@@ -109,6 +109,14 @@ def fixed_findings(component: ComponentRecord) -> list[Finding]:
         for finding in component.before.findings
         if _identity(finding) not in left and (finding.case in judged or component.verdict == "pass")
     ]
+
+
+def each_once(findings: Iterable[Finding]) -> list[Finding]:
+    """One line of code that is wrong in several cases is one slip."""
+    first: dict[tuple[str, ...], Finding] = {}
+    for each in findings:
+        first.setdefault((each.source or each.layer, each.property, each.actual, each.expected), each)
+    return list(first.values())
 
 
 def _identity(finding: Finding) -> tuple[str | None, ...]:

@@ -24,6 +24,7 @@ _STYLES = {
     Standing.MATCHES: "green",
 }
 _MOST_NAMES = 12
+_MOST_ERRORS = 3
 _MOST_NOTES = 8
 _MOST_DIFF_LINES = 300
 
@@ -75,6 +76,7 @@ def _overview(terminal: Terminal, run: Run) -> None:
     width = min(40, max((len(component.name) for component in record.components), default=0))
     for component in failures_first(record):
         _row(terminal, component, width)
+    _errors(terminal, record)
     for cause in remaining_causes(record):
         _cause(terminal, cause, "")
     for cause in repaired_causes(record):
@@ -97,6 +99,15 @@ def _row(terminal: Terminal, component: ComponentRecord, width: int) -> None:
     terminal.line((f"{standing.value:<17}", _STYLES[standing]), said.rstrip())
 
 
+def _errors(terminal: Terminal, record: RunRecord) -> None:
+    """A row has only an error's first line, and the cure is often in the rest."""
+    long = [component for component in record.components if "\n" in (component.error or "")]
+    for component in long[:_MOST_ERRORS]:
+        terminal.line("\n", (f"{one_line(component.name)}: ", "bold yellow"), component.error or "")
+    if (more := len(long) - _MOST_ERRORS) > 0:
+        terminal.line(f"\nand {counted(more, 'more error')}, in the report")
+
+
 def _cause(terminal: Terminal, cause: Cause, remark: str) -> None:
     token = f"{cause.subject} " if cause.kind == "token" else ""
     source = f" ({cause.source})" if cause.source else ""
@@ -108,18 +119,20 @@ def _cause(terminal: Terminal, cause: Cause, remark: str) -> None:
 
 
 def _notes(terminal: Terminal, record: RunRecord) -> None:
-    """Each once, with those that most components share first."""
-    notes: dict[str, list[str]] = defaultdict(list)
+    """Each once. The loop's, such as other users of a changed token, go before the gate's."""
+    notes: dict[str, dict[str, None]] = defaultdict(dict)
     for component in record.components:
-        judgement = latest(component) if len(record.components) > 1 else None
-        own = [note.message for note in judgement.notes if note.kind == "info"] if judgement else []
-        for note in dict.fromkeys([*component.notes, *own]):
-            notes[note].append(component.name)
+        for message in component.notes:
+            notes[message][component.name] = None
+    for component in record.components if len(record.components) > 1 else ():  # a lone one's are under its findings
+        for note in component.after.notes if component.after else ():
+            if note.kind == "info":
+                notes[note.message][component.name] = None
     if notes:
         terminal.line()
-    for note, names in sorted(notes.items(), key=lambda item: -len(item[1]))[:_MOST_NOTES]:
-        whose = one_line(names[0]) if len(names) == 1 else counted(len(names), "component")
-        terminal.line(("note: ", "cyan"), f"{whose}: {one_line(note, 600)}")
+    for message, names in list(notes.items())[:_MOST_NOTES]:
+        whose = one_line(next(iter(names))) if len(names) == 1 else counted(len(names), "component")
+        terminal.line(("note: ", "cyan"), f"{whose}: {one_line(message, 600)}")
     if (more := len(notes) - _MOST_NOTES) > 0:
         terminal.line(f"and {counted(more, 'more note')}, in the report")
 

@@ -131,6 +131,15 @@ async def test_the_cap_holds_for_the_whole_batch_and_resuming_pays_only_for_the_
         Session.resumed(repo, None, {})
 
 
+async def test_a_component_that_cannot_be_mounted_costs_nothing_and_stops_no_other(stage, repo, monkeypatch):
+    replace_in(repo / "src/rail-contact.html", "<body>", "<body><script>throw new Error('no data')</script>")
+    with ClaudeServer() as claude:
+        claude.use(monkeypatch)
+        run = await batch(stage, repo, "rail-contact", "rail-stat")
+    assert verdicts(run) == {"rail-contact": "undetermined", "rail-stat": "pass"}
+    assert "no data" in run.record.component("rail-contact").error and claude.requests == []
+
+
 def attempts_so_far(repo):
     runs = list_runs(repo)
     return {each.name: each.attempts for run in runs for each in run.record.components if each.attempts}
