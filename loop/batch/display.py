@@ -1,4 +1,4 @@
-"""A batch's progress on standard error: a bar in a terminal, and plain lines in a log."""
+"""A batch's progress: a bar in a terminal, and plain lines in a log."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -18,8 +18,8 @@ from fixui.loop.wording import outcome_of
 
 
 @contextmanager
-def shown_batch() -> Iterator[Watcher]:
-    console = Console(stderr=True, highlight=False)
+def shown_batch(*, stderr: bool = True) -> Iterator[Watcher]:
+    console = Console(stderr=stderr, highlight=False)
     if not console.is_interactive:
         yield _Log(console)
         return

@@ -47,6 +47,11 @@ class _Outputs:
     html: Path | None
     annotations: bool
 
+    @property
+    def log(self) -> TextIO:
+        """Annotations, and all that must be kept from passing for one, share a stream: two may be read out of order."""
+        return sys.stdout if self.annotations and not self.as_json else sys.stderr
+
 
 def command(
     arguments: Arguments = None,
@@ -112,7 +117,7 @@ async def _batch(prepare: Callable[[], "Session"], jobs: int | None, outputs: _O
         from fixui.loop.batch.display import shown_batch
 
         try:
-            with _log_as_text(outputs, sys.stderr), shown_batch() as watcher:
+            with _log_as_text(outputs), shown_batch(stderr=outputs.log is sys.stderr) as watcher:
                 await session.work(stage, watcher, at_once=jobs, draw=outputs.as_json)
         except asyncio.CancelledError:
             if session.run.record.components:
@@ -139,11 +144,11 @@ def _report(run: "Run", project: Path, outputs: _Outputs) -> int:
     if outputs.as_json:
         print_json(batch_result(run))
     else:
-        with _log_as_text(outputs, sys.stdout):
+        with _log_as_text(outputs):
             print_outcome(run, project)
     if outputs.annotations:
         for line in annotations(run.record, project):
-            print(line, file=sys.stderr if outputs.as_json else sys.stdout)
+            print(line, file=outputs.log)
     if outputs.junit:
         write_junit(run.record, outputs.junit)
     if outputs.html:
@@ -153,7 +158,7 @@ def _report(run: "Run", project: Path, outputs: _Outputs) -> int:
     return options.EXIT_STATUS[verdict_of(run)]
 
 
-def _log_as_text(outputs: _Outputs, stream: TextIO) -> AbstractContextManager[None]:
+def _log_as_text(outputs: _Outputs) -> AbstractContextManager[None]:
     from fixui.loop.batch.annotations import commands_stopped
 
-    return commands_stopped(stream) if outputs.annotations else nullcontext()
+    return commands_stopped(outputs.log) if outputs.annotations else nullcontext()

@@ -1,7 +1,9 @@
 """The commands that make sense after a run."""
 
+import shlex
 from dataclasses import dataclass
 
+from fixui.loop.config import CONFIG_NAME
 from fixui.loop.record import ComponentRecord, RunRecord
 
 
@@ -27,7 +29,7 @@ def next_steps(record: RunRecord) -> list[Step]:
     elif record.kind == "batch" and any(component.stop == "money spent" for component in record.components):
         steps.append(Step(f"fixui batch --resume {record.id} --max-cost USD", "go on with more money"))
     if record.kind == "check" and record.verdict == "fail":
-        steps.append(Step("fixui batch", "repair what differs, on a new branch"))
+        steps.append(Step(_repair_command(record), "repair what differs, on a new branch"))
     if has_changes(record):
         steps.append(Step(f"fixui review {record.id} --squash", "one commit for each component, on a new branch"))
         steps.append(Step(f"fixui review {record.id} --apply", "bring the changes into your files"))
@@ -36,3 +38,12 @@ def next_steps(record: RunRecord) -> list[Step]:
 
 def has_changes(record: RunRecord) -> bool:
     return bool(record.tip) and any(attempt.kept for component in record.components for attempt in component.attempts)
+
+
+def _repair_command(check: RunRecord) -> str:
+    words = ["fixui", "batch"]
+    if (listed := check.options.get("list", CONFIG_NAME)) != CONFIG_NAME:
+        words.append(str(listed))
+    for option in ("file", "css"):
+        words += [word for value in str(check.options.get(option, "")).splitlines() for word in (f"--{option}", value)]
+    return shlex.join(words)

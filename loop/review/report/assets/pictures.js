@@ -3,6 +3,9 @@
 const pictures = JSON.parse(document.getElementById("pictures").textContent);
 const MOST_DIFF_PIXELS = 12e6; // browsers refuse much larger canvases
 const UNSEEN_DIFFERENCE = 4; // of 255: flat colours come out a level or two apart
+const PINK = [226, 24, 110];
+const YELLOW = [245, 208, 110];
+const NOWHERE = [];
 
 /** Pictures are decoded only once their page is shown. */
 function loadPictures(page) {
@@ -27,7 +30,8 @@ async function drawDiff(figure) {
   canvas.height = Math.max(1, Math.round(height * shrink));
   const context = canvas.getContext("2d", { willReadFrequently: true });
   const [design, render] = images.map((image) => pixelsOf(image, context));
-  context.putImageData(difference(design, render), 0, 0);
+  const oneDesignPixel = Math.max(1, Math.round(canvas.width / canvas.dataset.width));
+  context.putImageData(difference(design, render, canvas, oneDesignPixel), 0, 0);
   canvas.dataset.state = "drawn";
 }
 
@@ -35,30 +39,48 @@ function share(image, side) {
   return parseFloat(image.style[side]) / 100;
 }
 
+/** Colours are weighted by their alpha, so that white on nothing differs from nothing. */
 function pixelsOf(image, context) {
   const { width, height } = context.canvas;
   const place = (side, whole) => Math.round(share(image, side) * whole);
   context.clearRect(0, 0, width, height);
   context.drawImage(image, place("left", width), place("top", height), place("width", width), place("height", height));
-  return context.getImageData(0, 0, width, height);
+  const { data } = context.getImageData(0, 0, width, height);
+  for (let at = 0; at < data.length; at++) if (at % 4 < 3) data[at] *= data[at | 3] / 255;
+  return data;
 }
 
-function difference(design, render) {
-  const result = new ImageData(design.width, design.height);
-  const [a, b, out] = [design.data, render.data, result.data];
-  for (let at = 0; at < a.length; at += 4) {
-    const [alphaA, alphaB] = [a[at + 3] / 255, b[at + 3] / 255];
-    let apart = Math.abs(a[at + 3] - b[at + 3]); // white on nothing differs from nothing
-    for (let channel = at; channel < at + 3; channel++) {
-      apart = Math.max(apart, Math.abs(a[channel] * alphaA - b[channel] * alphaB));
+/** How far a pixel's colour lies outside the range that the other picture has at these offsets from it. */
+function distance(own, other, at, offsets) {
+  let most = 0;
+  for (let channel = at; channel < at + 4; channel++) {
+    let [low, high] = [other[channel], other[channel]];
+    for (const offset of offsets) {
+      const value = other[channel + offset];
+      if (value < low) low = value;
+      if (value > high) high = value;
     }
-    const darkness = (255 - 0.3 * a[at] - 0.59 * a[at + 1] - 0.11 * a[at + 2]) * alphaA;
+    most = Math.max(most, low - own[channel], own[channel] - high);
+  }
+  return most;
+}
+
+function difference(design, render, { width, height }, reach) {
+  const result = new ImageData(width, height);
+  const steps = [-reach, 0, reach];
+  const around = steps.flatMap((down) => steps.map((across) => 4 * (down * width + across)));
+  for (let at = 0; at < design.length; at += 4) {
+    const darkness = design[at + 3] - 0.3 * design[at] - 0.59 * design[at + 1] - 0.11 * design[at + 2];
     const grey = 255 - darkness * 0.18;
-    const heat = apart > UNSEEN_DIFFERENCE ? Math.min(1, 0.25 + apart / 128) : 0;
-    out[at] = grey + (226 - grey) * heat;
-    out[at + 1] = grey + (24 - grey) * heat;
-    out[at + 2] = grey + (110 - grey) * heat;
-    out[at + 3] = 255;
+    const apart = distance(design, render, at, NOWHERE);
+    let [colour, heat] = [PINK, 0];
+    if (apart > UNSEEN_DIFFERENCE) {
+      const beyond = Math.max(distance(design, render, at, around), distance(render, design, at, around));
+      const isEdge = beyond <= Math.max(UNSEEN_DIFFERENCE, apart / 4);
+      [colour, heat] = isEdge ? [YELLOW, Math.min(1, apart / 128)] : [PINK, Math.min(1, 0.3 + apart / 128)];
+    }
+    for (let channel = 0; channel < 3; channel++) result.data[at + channel] = grey + (colour[channel] - grey) * heat;
+    result.data[at + 3] = 255;
   }
   return result;
 }

@@ -47,8 +47,7 @@ class Viewer {
       this.side = finding.dataset.side;
     }
     this.show();
-    const shown = this.all(".mark.lit").filter((mark) => mark.offsetParent);
-    shown.at(-1)?.scrollIntoView({ block: "nearest", inline: "nearest" });
+    this.all(".mark.lit").find((mark) => mark.offsetParent)?.scrollIntoView({ block: "nearest", inline: "nearest" });
     finding?.scrollIntoView({ block: "nearest" });
   }
 
