@@ -1,9 +1,13 @@
 """A list's entries as they were written, before they are validated."""
 
+import re
 from dataclasses import dataclass, field
 from typing import Any
 
+from fixui.tools.figma.links import parse_id, parse_link
 from fixui.tools.toml_file import KeyPath
+
+_BETWEEN_CELLS = re.compile(r'["\s,]+|;(?!\d+[:%-])')  # the id of a layer inside an instance holds semicolons
 
 
 @dataclass
@@ -25,6 +29,11 @@ def read_links(text: str) -> Entries:
     entries = Entries()
     for number, line in enumerate(text.split("\n"), start=1):
         node = line.strip().strip(",;").strip("\"'<>").strip()
-        if node and not node.startswith("#"):
+        if not node or node.startswith("#"):
+            continue
+        cells = _BETWEEN_CELLS.split(node)
+        if len(cells) > 1 and any(parse_link(cell) or parse_id(cell) for cell in cells):
+            entries.mistakes.append((number, "more than a link; a table needs a header row, such as name,node,target"))
+        else:
             entries.add({"node": node}, number)
     return entries

@@ -3,8 +3,6 @@
 import shutil
 from collections.abc import Sequence
 from dataclasses import replace
-from difflib import SequenceMatcher
-from itertools import pairwise
 from pathlib import Path
 
 from fixui.loop.batch.session import Session
@@ -12,12 +10,11 @@ from fixui.loop.batch.watcher import Watcher
 from fixui.loop.plain_text import slug
 from fixui.loop.record import RunRecord
 from fixui.loop.review.history import History, history_of
+from fixui.loop.review.replay import EntangledError, replay
 from fixui.loop.runs import Run
 from fixui.tools.browser.stage import Stage
 from fixui.tools.errors import FixuiError
 from fixui.tools.git.branch import create_branch
-from fixui.tools.git.repository import GitError, Repository
-from fixui.tools.git.worktree import scratch_worktree
 
 
 async def drop(run: Run, project: Path, names: Sequence[str], stage: Stage, watcher: Watcher) -> Run:
@@ -33,8 +30,11 @@ async def drop(run: Run, project: Path, names: Sequence[str], stage: Stage, watc
 
 
 def run_without(run: Run, history: History, dropped: list[str], project: Path) -> Run:
-    with scratch_worktree(history.repository, history.start) as scratch:
-        trees = _replay(replace(scratch, settings=("rerere.enabled=false",)), history, dropped)
+    remaining = [kept for kept in history.kept if kept.component.name not in dropped]
+    try:
+        trees = dict(zip((kept.attempt.commit for kept in remaining), replay(history, remaining), strict=True))
+    except EntangledError as error:
+        raise FixuiError(f"Nothing was dropped: {error}. Drop it too.") from None
     new = Run.start(project, run.record.kind)
     for name in ("pictures", "exchanges"):
         if (run.folder / name).is_dir():
@@ -57,51 +57,10 @@ def run_without(run: Run, history: History, dropped: list[str], project: Path) -
 
 
 def _known_names(record: RunRecord, history: History, names: Sequence[str]) -> list[str]:
-    changed = {component.name.casefold(): component.name for component, _ in history.kept}
+    changed = {kept.component.name.casefold(): kept.component.name for kept in history.kept}
     for name in names:
         if name.casefold() not in changed:
             raise FixuiError(f"Run {record.id} has no commits for {name!r}. It has for: {', '.join(changed.values())}")
     if changed.keys() == {name.casefold() for name in names}:
         raise FixuiError(f"Nothing would be left of run {record.id}.")
     return [changed[name.casefold()] for name in names]
-
-
-def _replay(tree: Repository, history: History, dropped: list[str]) -> dict[str, str]:
-    """The tree that each remaining commit now leads to."""
-    trees = {}
-    for component, attempt in history.kept:
-        if component.name in dropped:
-            continue
-        try:
-            tree.git("cherry-pick", "--no-commit", attempt.commit, env=tree.identity)
-        except GitError:
-            conflicts = sorted(set(tree.entries("diff-files", "--name-only", "--diff-filter=U")))
-            if not conflicts:
-                raise
-            if stuck := [path for path in conflicts if not _merge_neighbouring_lines(tree, path)]:
-                raise FixuiError(
-                    f"Nothing was dropped: {component.name} changes the same lines of {', '.join(stuck)}. Drop it too."
-                ) from None
-        trees[attempt.commit] = tree.git("write-tree")
-    return trees
-
-
-def _merge_neighbouring_lines(tree: Repository, path: str) -> bool:
-    """Git calls changes to adjacent lines a conflict, and in a file of tokens most changes are adjacent."""
-    try:
-        base, *sides = (tree.run("cat-file", "--filters", f":{stage}:{path}").splitlines(True) for stage in (1, 2, 3))
-    except GitError:
-        return False  # one side lacks the file
-    edits = sorted({edit for side in sides for edit in _edits(base, side)})
-    if any(second[0] < first[1] or second[0] == first[0] for first, second in pairwise(edits)):
-        return False
-    for start, end, lines in reversed(edits):
-        base[start:end] = lines
-    (tree.root / path).write_bytes(b"".join(base))
-    tree.git("add", "--force", "--", path)
-    return True
-
-
-def _edits(old: list[bytes], new: list[bytes]) -> list[tuple[int, int, tuple[bytes, ...]]]:
-    opcodes = SequenceMatcher(None, old, new, autojunk=False).get_opcodes()
-    return [(start, end, tuple(new[first:last])) for tag, start, end, first, last in opcodes if tag != "equal"]

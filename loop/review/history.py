@@ -11,11 +11,17 @@ from fixui.tools.git.repository import Repository
 
 
 @dataclass(frozen=True)
+class Kept:
+    component: ComponentRecord
+    attempt: AttemptRecord
+
+
+@dataclass(frozen=True)
 class History:
     repository: Repository
     start: str
     tip: str
-    kept: list[tuple[ComponentRecord, AttemptRecord]]  # oldest first; undone attempts and their reverts are left out
+    kept: list[Kept]  # oldest first; undone attempts and their reverts are left out
     name: str  # of the branch, without its prefix
     warning: str | None  # where the user has committed on the branch, or reset it, since the run
 
@@ -29,7 +35,7 @@ def history_of(run: Run, project: Path) -> History:
     repository = Repository.find(project)
     if not repository.commit_of(record.tip):
         raise FixuiError(f"The commits of run {record.id} are not in this repository.")
-    attempts = {each.commit: (owner, each) for owner in record.components for each in owner.attempts if each.kept}
+    attempts = {each.commit: Kept(owner, each) for owner in record.components for each in owner.attempts if each.kept}
     commits = repository.git("rev-list", "--reverse", f"{record.start}..{record.tip}").split()
     moved = repository.commit_of(f"refs/heads/{record.branch}") not in (None, record.tip)
     return History(

@@ -4,6 +4,7 @@ import os
 import re
 import shutil
 import textwrap
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import groupby
 from pathlib import Path
@@ -11,6 +12,7 @@ from pathlib import Path
 from fixui.loop.plain_text import counted, one_line
 from fixui.loop.record import ComponentRecord
 from fixui.loop.review.history import History
+from fixui.loop.review.replay import EntangledError, replay
 from fixui.loop.review.standing import each_once, fixed_findings, in_a_line
 from fixui.tools.errors import FixuiError
 from fixui.tools.gate.verdict import Finding
@@ -34,19 +36,36 @@ def squash(history: History, subject: str | None = None) -> Squashed:
     """`{name}` in the subject stands for the component. If a hook refuses a commit, no branch is made."""
     checkout = history.repository
     subject = subject or _default_subject(checkout, history.start)
+    steps = _steps(history)
     with scratch_worktree(checkout, history.start) as scratch:
         link_packages(checkout.root, scratch.root)
         tree = replace(scratch, settings=(f"core.hooksPath={_hooks_for(scratch, checkout)}",))
         previous = history.start
-        for _, group in groupby(history.kept, key=lambda kept: kept[0].name):
-            *_, (component, last) = group
-            if _stage(tree, checkout.changed(previous, last.commit), last.commit):
+        for component, content in steps:
+            if _stage(tree, checkout.changed(previous, content), content):
                 _commit(tree, component, subject)
-            previous = last.commit
+            previous = content
         tip = tree.git("rev-parse", "HEAD")
         branch = create_branch(checkout, f"{history.name}-squashed", tip)
     commits = int(checkout.git("rev-list", "--count", f"{history.start}..{tip}"))
     return Squashed(branch, commits, checkout.changed(history.tip, tip))
+
+
+def _steps(history: History) -> list[tuple[ComponentRecord, str]]:
+    """Each component, with the commit or tree that holds its finished work.
+
+    A resumed batch may come back to a component. Its commits are brought together, unless others' lie in the way.
+    """
+    names = [kept.component.name for kept in history.kept]
+    commits, contents = history.kept, [kept.attempt.commit for kept in history.kept]
+    together = sorted(commits, key=lambda kept: names.index(kept.component.name))
+    if together != commits:
+        with suppress(EntangledError):
+            trees = replay(history, together)
+            if not history.repository.changed(trees[-1], history.tip):
+                commits, contents = together, trees
+    pairs = [(kept.component, content) for kept, content in zip(commits, contents, strict=True)]
+    return [list(group)[-1] for _, group in groupby(pairs, key=lambda pair: pair[0].name)]
 
 
 def _hooks_for(tree: Repository, checkout: Repository) -> Path:
@@ -66,11 +85,11 @@ def _hooks_for(tree: Repository, checkout: Repository) -> Path:
     return tree.root / hooks.relative_to(checkout.root)
 
 
-def _stage(tree: Repository, paths: list[Path], commit: str) -> bool:
+def _stage(tree: Repository, paths: list[Path], content: str) -> bool:
     """Whole files rather than patches, which would no longer apply once a hook has reformatted a shared file."""
     if paths:
         options = ("--staged", "--worktree", "--pathspec-from-file=-", "--pathspec-file-nul")
-        tree.git("restore", f"--source={commit}", *options, feed=nul_separated(paths))
+        tree.git("restore", f"--source={content}", *options, feed=nul_separated(paths))
     return bool(tree.entries("diff-index", "--cached", "--name-only", "HEAD"))
 
 

@@ -70,6 +70,11 @@ def test_one_link_on_each_line(read, name):
     ]
 
 
+def test_a_table_without_a_header_is_not_taken_for_links(read):
+    found = mistakes(read, f"{LINK},src/Card.tsx\ncard;12:34\n{LINK} src/Card.tsx\n")
+    assert [line.split("; ")[0] for line in found] == [f"list.csv:{line}: more than a link" for line in (1, 2, 3)]
+
+
 def test_a_url_column_is_the_design_or_the_app_by_its_value(read):
     assert read(f"URL,Target\n{LINK},a.html\n") == [{"node": LINK, "target": "a.html"}]
     assert read("node,url\n1:2,http://localhost:3000/\n") == [{"node": "1:2", "url": "http://localhost:3000/"}]

@@ -110,6 +110,17 @@ def test_squash_makes_one_commit_for_each_component_with_the_hooks(repo, review)
     assert checkout_state(repo) == before and len(worktrees(repo)) == 1
 
 
+@pytest.mark.parametrize(
+    ("later", "order"),
+    [({"card.css": "padding: 17px\n"}, ["card", "chip"]), ({"chip.css": "gap: 3px\n"}, ["card", "chip", "card"])],
+)
+def test_squash_joins_a_component_that_had_two_turns_unless_another_lies_in_the_way(repo, review, later, order):
+    repaired(repo, *STEPS, ("card", later))
+    review("--squash")
+    assert [subject.split()[1] for subject in subjects(repo, "main..fixui/batch-squashed")] == order
+    assert git(repo, "diff", "fixui/batch", "fixui/batch-squashed") == ""
+
+
 def test_a_hook_that_refuses_leaves_no_branch(repo, review):
     repaired(repo, *STEPS)
     hook(repo, "commit-msg", 'grep -q "^UI-" "$1" || { echo "name a ticket"; exit 1; }')
@@ -149,7 +160,7 @@ def test_dropping_replays_the_others_even_on_adjacent_lines(repo):
     assert new.record.branch == "fixui/batch-without-card"
     assert git(repo, "show", f"{new.record.branch}:tokens.css") == "a: 1\nb: 2"
     assert git(repo, "diff", "--name-only", "main", new.record.branch).split() == ["chip.css", "tokens.css"]
-    assert [attempt.commit for _, attempt in history_of(new, repo).kept] == [new.record.tip]
+    assert [kept.attempt.commit for kept in history_of(new, repo).kept] == [new.record.tip]
     assert Run.load(run.folder).record == run.record and git(repo, "rev-parse", "fixui/batch") == run.record.tip
     assert checkout_state(repo) == before
 
