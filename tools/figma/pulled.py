@@ -7,7 +7,7 @@ from functools import cached_property
 from pathlib import Path
 
 from fixui.tools.errors import FixuiError
-from fixui.tools.figma.cache import describe_duration
+from fixui.tools.figma.cache import Cached, describe_duration
 from fixui.tools.figma.folder import MANIFEST_FILE, read_snapshot, read_source
 from fixui.tools.figma.links import FILE_KEY, parse_id
 from fixui.tools.figma.replies import read_time
@@ -47,14 +47,22 @@ class PulledDesigns:
     def _folders(self) -> dict[Origin, Path]:
         return folders_by_origin(self._project / DEFAULT_FOLDER)
 
-    def load(self, file: str, node: str, newer_than: float | None) -> Snapshot | None:
+    def load(self, file: str, node: str, cached: Cached | None) -> Snapshot | None:
+        """None if there is no such folder, or if the cache has a newer design."""
         folder = self._folders.get((file, node))
         if folder is None:
             return None
         snapshot = read_snapshot(folder)
         modified = read_time(snapshot.source.get("modified"))
-        if newer_than and (modified or 0) <= newer_than:
+        if cached and _is_newer(cached, modified, folder):
             return None
         age = f", from a version that is {describe_duration(time.time() - modified)} old" if modified else ""
         note = f"Figma couldn't be asked, so the design is the snapshot in {DEFAULT_FOLDER}/{folder.name}{age}."
         return replace(snapshot, notes=(*snapshot.notes, note))
+
+
+def _is_newer(cached: Cached, modified: float | None, folder: Path) -> bool:
+    """By Figma's own dates. The plugin knows none, so then by when each reached this machine."""
+    if modified and (cached_modified := read_time(cached.snapshot.source.get("modified"))):
+        return cached_modified > modified
+    return cached.saved_at > (folder / MANIFEST_FILE).stat().st_mtime

@@ -133,7 +133,7 @@ def _kept_copy(pulled: PulledDesigns, file: str, node: str, trouble: str) -> Sna
     cached = cache.load(node)
     cached = cached if cached and cached.snapshot.png else None
     try:
-        if snapshot := pulled.load(file, node, newer_than=cached.saved_at if cached else None):
+        if snapshot := pulled.load(file, node, cached):
             return snapshot
     except FixuiError as error:
         return error

@@ -108,3 +108,13 @@ def test_a_link_to_a_saved_version_has_a_folder_of_its_own(figma, pull):
     pull("https://www.figma.com/design/KEY/x?node-id=1-2&version-id=1001")
     assert pull("1:2", "--file", "KEY")[1] == "new       Card  (designs/card-2)\n"
     assert pull("designs/card", "designs/card-2")[1].endswith("2 unchanged\n")
+
+
+def test_a_teammates_newer_pull_wins_over_the_cache(figma, pull, tmp_path, monkeypatch):
+    pull("1:2", "--file", "KEY")
+    figma.publish("KEY", [ROUNDER])
+    with monkeypatch.context() as teammate:
+        teammate.setenv("FIXUI_HOME", str(tmp_path / "teammate"))
+        pull("1:2", "--file", "KEY")
+    monkeypatch.delenv("FIGMA_TOKEN")
+    assert asyncio.run(fetch_each(["1:2"], "KEY", tmp_path / "site"))[0].node == ROUNDER.node
