@@ -152,6 +152,9 @@ class _Builder:
         follows: effects.ShadowProperty = "box-shadow" if fills and layer.kind == "box" else "filter"
         opaque = any(paint.get("opacity", 1) >= 1 for paint in node.get("fills") or [])
         unknown = [] if layer.type in shapes.KNOWN_TYPES else [f"what is special to a layer of type {layer.type}"]
+        blend = read_blend(node.get("blendMode"))
+        if blend == "normal" and len(fills) == 1 and not (stroke or node.get("children")):
+            blend, fills = fills[0].blend, (replace(fills[0], blend="normal"),)  # it blends with what is behind
         return replace(
             layer,
             text=text,
@@ -164,11 +167,11 @@ class _Builder:
             blur=effects.read_blur(node, "LAYER_BLUR"),
             backdrop_blur=effects.read_blur(node, "BACKGROUND_BLUR") if fills else None,
             opacity=float(node.get("opacity", 1)),
-            blend=read_blend(node.get("blendMode")),
+            blend=blend,
             isolates=node.get("blendMode") == "NORMAL" and bool(node.get("children")),
             clips=bool(node.get("clipsContent")) and layer.type != "GROUP",
-            fill_contours=shapes.read_contours(node.get("fillGeometry")) if layer.kind == "vector" else (),
-            stroke_contours=shapes.read_contours(node.get("strokeGeometry")),
+            fill_contours=shapes.read_contours(node, "fillGeometry", reader) if layer.kind == "vector" else (),
+            stroke_contours=shapes.read_contours(node, "strokeGeometry", reader),
             left_out=tuple(dict.fromkeys([*unknown, *reader.left_out, *effects.unknown_effects(node)])),
         )
 

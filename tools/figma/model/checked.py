@@ -15,7 +15,7 @@ _NUMBERS = re.compile(
 )
 _STRINGS = re.compile(r"id|name|type|characters|fontFamily|path|imageRef|componentId|url|grid\w+Sizing")
 _READ_INSIDE = re.compile(
-    r"fills|strokes|background|effects|style|styleOverrideTable|\d+|color|offset|size|gradient\w+|arcData|hyperlink"
+    r"fills|strokes|background|effects|style|(style|fill)OverrideTable|\d+|color|offset|size|gradient\w+|arcData|hyperlink"
     r"|individualStrokeWeights|\w+Geometry|absolute\w+"
 )
 _LARGEST = 1e12

@@ -13,7 +13,23 @@ _SAME = 0.01  # pixels
 
 def with_implied_layout(layer: Layer) -> Layer:
     flowing = [child.local for child in layer.children if child.in_flow]
-    return _with_stroke_room(_with_wrap(layer, flowing), flowing) if flowing else layer
+    return _with_stroke_room(_with_tracks(_with_wrap(layer, flowing), flowing), flowing) if flowing else layer
+
+
+def _with_tracks(layer: Layer, flowing: list[Box]) -> Layer:
+    """A grid whose children have no cells gets even columns, as many as its first row has."""
+    if not layer.layout or layer.layout.mode != "grid" or any(child.cell for child in layer.children):
+        return layer
+    first = [box for box in flowing if box.y < flowing[0].bottom - _SAME] or flowing
+    below = [box.y - max(each.bottom for each in first) for box in flowing[len(first) :]]
+    layout = replace(
+        layer.layout,
+        columns=f"repeat({len(first)}, minmax(0, 1fr))",
+        rows="",
+        column_gap=layer.layout.column_gap or (first[1].x - first[0].right if len(first) > 1 else 0),
+        row_gap=layer.layout.row_gap or min(below, default=0),
+    )
+    return replace(layer, layout=layout)
 
 
 def _with_wrap(layer: Layer, flowing: list[Box]) -> Layer:

@@ -37,6 +37,7 @@ class Asset:
 class Contour:
     path: str  # SVG path data, in the layer's own untransformed pixels
     even_odd: bool = False
+    fills: tuple[Paint, ...] | None = None  # where this region has others than the layer
 
 
 @dataclass(frozen=True, slots=True)
@@ -96,7 +97,8 @@ class Layer:
         """Whether it puts any ink down itself. A wrapper or a spacer doesn't."""
         if self.text:
             return any(run.characters.strip() and (run.style.fills or self.stroke) for run in self.text.runs)
-        return bool(self.fills or self.stroke or self.asset or self.backdrop_blur or self.shadows)
+        regions = any(contour.fills for contour in self.fill_contours)
+        return regions or bool(self.fills or self.stroke or self.asset or self.backdrop_blur or self.shadows)
 
     @property
     def is_drawing(self) -> bool:

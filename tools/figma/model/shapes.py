@@ -4,6 +4,7 @@ import math
 import re
 
 from fixui.tools.figma.model.layers import Asset, Contour, Kind
+from fixui.tools.figma.model.paints import PaintReader
 from fixui.tools.figma.model.values import Corners
 from fixui.tools.figma.snapshot import RestObject
 from fixui.tools.geometry import Box
@@ -31,8 +32,14 @@ def read_radii(node: RestObject) -> Corners:
     return Corners(*(node.get("rectangleCornerRadii") or [node.get("cornerRadius") or 0] * 4))
 
 
-def read_contours(geometry: list[RestObject] | None) -> tuple[Contour, ...]:
-    return tuple(Contour(part["path"], part.get("windingRule") == "EVENODD") for part in geometry or [])
+def read_contours(node: RestObject, key: str, reader: PaintReader) -> tuple[Contour, ...]:
+    overrides = (node.get("fillOverrideTable") or {}) if key == "fillGeometry" else {}
+    contours = []
+    for part in node.get(key, []):
+        own = (overrides.get(str(part.get("overrideID"))) or {}).get("fills")
+        fills = None if own is None else reader.paints(own)
+        contours.append(Contour(part["path"], part.get("windingRule") == "EVENODD", fills))
+    return tuple(contours)
 
 
 def place_asset(data: bytes, box: Box, rendered: Box | None) -> Asset:

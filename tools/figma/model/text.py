@@ -38,6 +38,7 @@ class TextStyle:
     caps: str = "normal"  # font-variant-caps
     features: tuple[tuple[str, int], ...] = ()  # font-feature-settings
     link: str | None = None
+    stated_weight: int | None = None  # Figma's number, where web fonts have the same face under another
     line_height_known: bool = True  # False for an automatic one that the JSON gives only for another font: `normal`
 
     @property
@@ -145,11 +146,13 @@ def _style(base: RestObject, override: RestObject, reader: PaintReader) -> TextS
     if unit != "PIXELS" and "lineHeightPx" not in override and base.get("fontSize"):
         height *= size / base["fontSize"]  # a relative line height follows the run's own size
     slanted = "italic" in str(override.get("fontStyle") or style.get("fontStyle")).lower()
+    weight = round(style.get("fontWeight", 400))
     case, same_font = style.get("textCase", ""), style.get("fontFamily") == base.get("fontFamily")
     return TextStyle(
         family=style.get("fontFamily") or "sans-serif",
         size=size,
-        weight=_weight(style),
+        weight=_web_weight(weight, style),
+        stated_weight=weight if weight != _web_weight(weight, style) else None,
         italic=bool(override.get("italic", slanted) if "fontStyle" in override else style.get("italic", slanted)),
         line_height=height,
         line_height_unit="px" if unit == "PIXELS" else "ratio" if unit == "FONT_SIZE_%" else "auto",
@@ -164,9 +167,8 @@ def _style(base: RestObject, override: RestObject, reader: PaintReader) -> TextS
     )
 
 
-def _weight(style: RestObject) -> int:
+def _web_weight(weight: int, style: RestObject) -> int:
     """Font files overstate their thinnest weights, to get round Windows. Web fonts go by the style's name."""
-    weight: int = round(style.get("fontWeight", 400))
     name = re.sub(r"[ -]|italic", "", str(style.get("fontStyle")).lower())
     return _THIN_WEIGHTS.get(name, weight) if 200 <= weight < 300 else weight
 

@@ -6,21 +6,22 @@ from pathlib import Path
 
 from fixui.tools.figma.model import Design
 from fixui.tools.source.draft.assets import Assets
-from fixui.tools.source.draft.compose import Composer, Spot
-from fixui.tools.source.draft.evidence import with_evidence
-from fixui.tools.source.draft.finish import finish
-from fixui.tools.source.draft.fonts import plan_fonts
-from fixui.tools.source.draft.house import House, survey
+from fixui.tools.source.draft.components.parts import extract_parts
+from fixui.tools.source.draft.components.props import bind
+from fixui.tools.source.draft.elements.compose import Composer
+from fixui.tools.source.draft.elements.finish import finish
+from fixui.tools.source.draft.elements.spot import Spot
+from fixui.tools.source.draft.elements.surfaces import Surfaces
+from fixui.tools.source.draft.layers.evidence import with_evidence
+from fixui.tools.source.draft.layers.tidy import tidied
 from fixui.tools.source.draft.names import given_name, pascal, phrase
-from fixui.tools.source.draft.page import write_page
-from fixui.tools.source.draft.parts import extract_parts
-from fixui.tools.source.draft.props import bind
-from fixui.tools.source.draft.react import write_react
-from fixui.tools.source.draft.reuse import Reuse
-from fixui.tools.source.draft.surfaces import Surfaces
-from fixui.tools.source.draft.tidy import tidied
+from fixui.tools.source.draft.project.fonts import plan_fonts
+from fixui.tools.source.draft.project.house import House, survey
+from fixui.tools.source.draft.project.reuse import Reuse
 from fixui.tools.source.draft.tree import Element, Part, slots
-from fixui.tools.source.draft.vue import write_vue
+from fixui.tools.source.draft.writing.page import write_page
+from fixui.tools.source.draft.writing.react import write_react
+from fixui.tools.source.draft.writing.vue import write_vue
 from fixui.tools.source.files import PAGES, SourceFiles
 from fixui.tools.workspace import Workspace
 

@@ -43,7 +43,7 @@ def given_name(layer: Layer) -> str:
     """What the designer called the layer. Empty where Figma named it, by its type, its words or its variants."""
     for name in (layer.name, layer.component.name if layer.component else ""):
         if "=" not in name and not _UNNAMED.fullmatch(phrase(name)) and not _echoes_text(layer, name):
-            return phrase(name)
+            return re.sub(r"( \d+)+$", "", phrase(name))
     return ""
 
 

@@ -145,3 +145,20 @@ async def test_wrapping_is_read_from_the_boxes_where_the_json_is_silent(rendered
     root = node("Grid", (100, 50), *cards, layoutMode="HORIZONTAL", itemSpacing=4, **sized("FIXED", "HUG"))
     async with rendered(design_of(root, reduced=True)) as view:
         assert (await boxes(view))["#000002"] == [0, 30, 100, 20]
+
+
+@pytest.mark.parametrize(("kind", "top"), [("LINE", 28), ("VECTOR", 29)])
+async def test_a_divider_stretches_and_takes_no_room(rendered, kind, top):
+    line = node("Line 1", (100, 0), type=kind, strokes=[solid("#000001")], strokeWeight=2, **sized("FILL", "FIXED"))
+    root = stack("Menu", node("A", (100, 20)), line, node("B", (100, 20), fill="#000002"), gap=10)
+    async with rendered(design_of(root | sized("FILL", "HUG")), width=300) as view:
+        found = await boxes(view)
+    assert (found["#000001"], found["#000002"][1]) == ([0, top, 300, 2], 40)
+
+
+async def test_a_grids_tracks_are_read_from_the_boxes_where_the_json_is_silent(rendered):
+    places = [(0, 0), (60, 0), (0, 24)]
+    cells = [node("Cell", (*at, 50, 20), fill=f"#00000{n}", **sized("FILL", "FIXED")) for n, at in enumerate(places, 1)]
+    async with rendered(design_of(node("Grid", (110, 44), *cells, layoutMode="GRID"), reduced=True)) as view:
+        found = await boxes(view)
+    assert [found[f"#00000{n}"] for n in (1, 2, 3)] == [[*at, 50, 20] for at in places]

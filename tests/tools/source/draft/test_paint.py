@@ -127,3 +127,16 @@ async def test_truncated_text_stays_in_its_box(picture):
     assert ink[24:48, :100].any()
     assert not ink[48:].any()
     assert not ink[:, 100:].any()
+
+
+async def test_a_vector_has_its_inner_shadow_and_its_regions_own_fills(picture):
+    shadow = {"type": "INNER_SHADOW", "offset": {"x": 5, "y": 0}, "radius": 0, "color": rgba("#000000")}
+    regions = [*TRIANGLE, {"path": "M40 40L40 10L10 40Z", "overrideID": 1}]
+    shape = node("Shape", (0, 0, 40, 40), type="VECTOR", fill="#ff0000", fillGeometry=regions, effects=[shadow])
+    pixels = await picture(design_of(on_white(shape | {"fillOverrideTable": {"1": {"fills": [solid("#00ff00")]}}})))
+    assert colors(pixels, (2, 10), (10, 10), (36, 36)) == [BLACK, RED, GREEN]
+
+
+async def test_a_fills_blend_mode_reaches_what_is_behind_its_layer(picture):
+    tint = node("Tint", (10, 10, 40, 40), fill=solid("#00ffff", blendMode="MULTIPLY"))
+    assert colors(await picture(design_of(node("Box", (80, 80), tint, fill="#ffff00"))), (20, 20)) == [GREEN]

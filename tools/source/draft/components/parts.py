@@ -9,9 +9,9 @@ from dataclasses import dataclass, field, replace
 from itertools import groupby
 
 from fixui.tools.figma.model.css import Style
+from fixui.tools.source.draft.components.props import bind
+from fixui.tools.source.draft.layers.roles import kind_of
 from fixui.tools.source.draft.names import distinct, kebab, numbered, pascal, phrase, without, words
-from fixui.tools.source.draft.props import bind
-from fixui.tools.source.draft.roles import kind_of
 from fixui.tools.source.draft.tree import Each, Element, Node, Part, Row, Slot, Use, slots
 
 _SHORTEST_LIST = 3  # two of a kind read better written out

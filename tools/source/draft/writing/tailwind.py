@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from fixui.tools.figma.model.css import Style
 from fixui.tools.source.css.properties import longhands, positions
 from fixui.tools.source.css.values import Units, length, same
-from fixui.tools.source.draft.controls import AFTER_CHECKED, PLACEHOLDER, UNCHECKED
-from fixui.tools.source.draft.placement import LATER_SIBLINGS
-from fixui.tools.source.draft.stylesheet import ordered
-from fixui.tools.source.draft.theme import Theme, binding
+from fixui.tools.source.draft.elements.controls import AFTER_CHECKED, PLACEHOLDER, UNCHECKED
+from fixui.tools.source.draft.elements.placement import LATER_SIBLINGS
+from fixui.tools.source.draft.project.theme import Theme, binding
 from fixui.tools.source.draft.tree import Element
+from fixui.tools.source.draft.writing.stylesheet import ordered
 from fixui.tools.source.tailwind.choosing import Chooser
 from fixui.tools.source.tailwind.theme import Theme as TailwindTheme
 from fixui.tools.source.tailwind.utilities import KEYWORDS

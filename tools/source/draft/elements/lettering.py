@@ -7,10 +7,10 @@ from itertools import groupby
 
 from fixui.tools.figma.model import Extent, Layer, Paragraph, Run, Text, TextStyle, css, number, px
 from fixui.tools.figma.model.css import Style
-from fixui.tools.source.draft.evidence import LIST_INDENT
-from fixui.tools.source.draft.flow import line_count
+from fixui.tools.source.draft.elements.surfaces import Surfaces
+from fixui.tools.source.draft.layers.evidence import LIST_INDENT
+from fixui.tools.source.draft.layers.flow import line_count
 from fixui.tools.source.draft.names import given_name, phrase, words
-from fixui.tools.source.draft.surfaces import Surfaces
 from fixui.tools.source.draft.tree import Element, Node, Slot
 
 _SAFE_SPARE = 8  # pixels; browsers set a line a few pixels wider or narrower than Figma

@@ -7,9 +7,10 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from html import escape
+from itertools import groupby
 
 from fixui.tools.color import WHITE, Color
-from fixui.tools.figma.model import Contour, Gradient, Layer, Paint, Picture, Solid, Stroke, css, number
+from fixui.tools.figma.model import Contour, Gradient, Layer, Paint, Picture, Shadow, Solid, Stroke, css, number
 from fixui.tools.figma.model.paints import pixel_size
 from fixui.tools.geometry import Box
 from fixui.tools.source.draft.assets import suffix_of
@@ -90,7 +91,10 @@ class Drawing:
         if layer.clips and inside:
             inside = f'<g clip-path="{self._clip(outline)}">\n{inside}\n</g>'
         stroke = self.stroke(layer, layer.stroke) if layer.stroke else ""
-        return "\n".join(filter(None, [self.filled(outline, layer.fills, layer.local), inside, stroke]))
+        regions = groupby(outline, key=lambda contour: layer.fills if contour.fills is None else contour.fills)
+        fills = [self.filled(list(contours), paints, layer.local) for paints, contours in regions]
+        shadows = [self._inner_shadow(outline, each, layer.local) for each in reversed(layer.shadows) if each.inset]
+        return "\n".join(filter(None, [*fills, *([] if self.silhouette else shadows), inside, stroke]))
 
     def stroke(self, layer: Layer, stroke: Stroke) -> str:
         """Figma's geometry for an inside or outside stroke is twice as wide, to be cut at the outline."""
@@ -108,8 +112,7 @@ class Drawing:
             return body
         if stroke.align == "inside":
             return f'<g clip-path="{self._clip(outline)}">\n{body}\n</g>'
-        room = Box(0, 0, layer.local.width, layer.local.height).grown(4 * stroke.width)
-        area = f'x="{number(room.x)}" y="{number(room.y)}" width="{number(room.width)}" height="{number(room.height)}"'
+        area = _area(Box(0, 0, layer.local.width, layer.local.height).grown(4 * stroke.width))
         cut = f'<rect {area} fill="#fff"/>' + _paths(outline, 'fill="#000"')
         mask = self._define("mask", f'maskUnits="userSpaceOnUse" {area}', cut)
         return f'<g mask="{mask}">\n{body}\n</g>'
@@ -131,6 +134,18 @@ class Drawing:
         if isinstance(paint, Picture):
             return self._picture(paint, size)
         return self._diamond(paint) if isinstance(paint, Gradient) else ""
+
+    def _inner_shadow(self, outline: Sequence[Contour], shadow: Shadow, size: Box) -> str:
+        reach = abs(shadow.x) + abs(shadow.y) + 2 * shadow.blur + 1
+        steps = (
+            f'<feOffset in="SourceAlpha" dx="{number(shadow.x)}" dy="{number(shadow.y)}"/>'
+            f'<feGaussianBlur stdDeviation="{number(shadow.blur / 2)}" result="lit"/>'
+            f"<feFlood {_colored('flood-color', 'flood-opacity', shadow.color)}/>"
+            '<feComposite in2="lit" operator="out"/><feComposite in2="SourceAlpha" operator="in"/>'
+        )
+        area = _area(Box(0, 0, size.width, size.height).grown(reach))
+        effect = self._define("filter", f'filterUnits="userSpaceOnUse" {area}', steps)
+        return f'<g filter="{effect}">\n{_paths(outline, "")}\n</g>'
 
     def _brush(self, part: str, paint: Paint) -> str:
         """The attributes that fill or stroke with a paint, where SVG has a paint server for it."""
@@ -172,7 +187,7 @@ class Drawing:
         place = f"translate({_numbers(width / 2, height / 2)}) rotate({number(paint.rotation)})"
         if round(paint.rotation / 90) % 2:
             width, height = height, width
-        area = f'x="{number(-width / 2)}" y="{number(-height / 2)}" width="{number(width)}" height="{number(height)}"'
+        area = _area(Box(-width / 2, -height / 2, width, height))
         fit = "xMidYMid slice" if paint.fit == "cover" else "xMidYMid meet"
         return f'{image} {area} preserveAspectRatio="{fit}" transform="{place}"/>'
 
@@ -191,6 +206,10 @@ def _nested(data: bytes, box: Box) -> str:
         return f'<image {place} width="{number(box.width)}" height="{number(box.height)}" href="{_data_url(data)}"/>'
     markup = data.decode("utf-8-sig", "replace").strip()
     return markup[markup.find("<svg") :].replace("<svg", f'<svg {place} overflow="visible"', 1)
+
+
+def _area(box: Box) -> str:
+    return f'x="{number(box.x)}" y="{number(box.y)}" width="{number(box.width)}" height="{number(box.height)}"'
 
 
 def _data_url(data: bytes) -> str:

@@ -6,11 +6,11 @@ from dataclasses import dataclass, replace
 from fixui.tools.color import WHITE
 from fixui.tools.figma.model import Extent, Layer, Sides, px
 from fixui.tools.figma.model.css import Style
-from fixui.tools.source.draft.flow import content_box
-from fixui.tools.source.draft.lettering import Lettering
+from fixui.tools.source.draft.elements.lettering import Lettering
+from fixui.tools.source.draft.elements.surfaces import Surfaces
+from fixui.tools.source.draft.layers.flow import content_box
+from fixui.tools.source.draft.layers.roles import Role, kind_of
 from fixui.tools.source.draft.names import all_words, given_name, phrase, without
-from fixui.tools.source.draft.roles import Role, kind_of
-from fixui.tools.source.draft.surfaces import Surfaces
 from fixui.tools.source.draft.tree import Element, Slot
 
 UNCHECKED = "&:not(:checked)"
@@ -121,7 +121,8 @@ def label_controls(element: Element) -> None:
         caption.name = "label" if caption.name == "text" else caption.name
     else:
         name = without(phrase(kind_of(control.layer)), {"field", "input"}) if control.layer else ""
-        control.attributes["aria-label"] = Slot(name.capitalize() or "Field", "label", content=False)
+        caption_text = str(_words_beside(label, control)[0].value) if label else name.capitalize() or "Field"
+        control.attributes["aria-label"] = Slot(caption_text, "label", content=False)
 
 
 _LABEL_CONTENT = ("div", "p", "span", "img", "strong", "em", "input", "select", "option", "textarea")

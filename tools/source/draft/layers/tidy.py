@@ -5,15 +5,15 @@ from itertools import groupby
 
 from fixui.tools.figma.model import Extent, Layer, Mask, Sides, Solid
 from fixui.tools.geometry import Box
-from fixui.tools.source.draft.flow import (
+from fixui.tools.source.draft.layers.flow import (
     cross_alignment,
     flowing,
     footprint,
     settled,
     with_inferred_flow,
 )
+from fixui.tools.source.draft.layers.roles import role_of
 from fixui.tools.source.draft.names import all_words, given_name
-from fixui.tools.source.draft.roles import role_of
 
 
 def tidied(layer: Layer, kept: frozenset[str] = frozenset()) -> Layer:

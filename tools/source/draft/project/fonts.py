@@ -8,8 +8,8 @@ from urllib.parse import quote_plus
 
 from fixui.tools.project.stack import Package
 from fixui.tools.source.css.values import first_font
-from fixui.tools.source.draft.house import House
 from fixui.tools.source.draft.names import kebab
+from fixui.tools.source.draft.project.house import House
 from fixui.tools.source.files import PAGES, SourceFile, SourceFiles
 
 Faces = list[tuple[int, bool]]  # weight, and whether it is italic

@@ -6,9 +6,9 @@ from fixui.tools.figma.model import Corners, Gradient, Layer, Paint, Picture, Si
 from fixui.tools.figma.model.css import Style
 from fixui.tools.geometry import Box
 from fixui.tools.source.draft.assets import Assets
-from fixui.tools.source.draft.flow import flowing
+from fixui.tools.source.draft.elements.svg import Drawing, can_draw
+from fixui.tools.source.draft.layers.flow import flowing
 from fixui.tools.source.draft.names import given_name
-from fixui.tools.source.draft.svg import Drawing, can_draw
 from fixui.tools.source.draft.tree import Element
 
 _OVERLAY = {"position": "absolute", "inset": "0", "pointer-events": "none"}

@@ -4,12 +4,12 @@ import re
 from html import escape
 from pathlib import Path
 
-from fixui.tools.source.draft.house import House
-from fixui.tools.source.draft.markup import Tag, lines
 from fixui.tools.source.draft.names import kebab
-from fixui.tools.source.draft.spelling import Scope, Speller
-from fixui.tools.source.draft.stylesheet import Stylesheet
+from fixui.tools.source.draft.project.house import House
 from fixui.tools.source.draft.tree import Element, File, Node, Slot
+from fixui.tools.source.draft.writing.markup import Tag, lines
+from fixui.tools.source.draft.writing.spelling import Scope, Speller
+from fixui.tools.source.draft.writing.stylesheet import Stylesheet
 
 
 def write_page(root: Element, title: str, house: House, links: list[str]) -> dict[Path, str]:

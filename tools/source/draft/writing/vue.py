@@ -4,15 +4,23 @@ import re
 from html import escape
 from pathlib import Path
 
-from fixui.tools.source.draft.house import House
-from fixui.tools.source.draft.markup import INDENT, Tag, lines, literal, string
+from fixui.tools.source.draft.components.props import CHILDREN
 from fixui.tools.source.draft.names import kebab, phrase
-from fixui.tools.source.draft.page import attribute_text
-from fixui.tools.source.draft.props import CHILDREN
-from fixui.tools.source.draft.spelling import Scope, Speller, as_data, given_attributes, is_default, parts_in, row_scope
-from fixui.tools.source.draft.stylesheet import Stylesheet
-from fixui.tools.source.draft.tailwind import Utilities
+from fixui.tools.source.draft.project.house import House
 from fixui.tools.source.draft.tree import Each, Element, Node, Part, Slot, Use
+from fixui.tools.source.draft.writing.markup import INDENT, Tag, lines, literal, string
+from fixui.tools.source.draft.writing.page import attribute_text
+from fixui.tools.source.draft.writing.spelling import (
+    Scope,
+    Speller,
+    as_data,
+    given_attributes,
+    is_default,
+    parts_in,
+    row_scope,
+)
+from fixui.tools.source.draft.writing.stylesheet import Stylesheet
+from fixui.tools.source.draft.writing.tailwind import Utilities
 
 
 def write_vue(main: Part, parts: list[Part], house: House) -> dict[Path, str]:

@@ -4,7 +4,7 @@ import re
 from typing import Literal
 
 from fixui.tools.figma.model import Layer, Picture
-from fixui.tools.source.draft.flow import flowing, line_count
+from fixui.tools.source.draft.layers.flow import flowing, line_count
 from fixui.tools.source.draft.names import all_words, given_name, words
 
 Role = Literal["button", "link", "input", "textarea", "select", "checkbox", "radio", "switch"]

@@ -3,14 +3,22 @@
 import re
 from pathlib import Path
 
-from fixui.tools.source.draft.house import House
-from fixui.tools.source.draft.markup import INDENT, WIDTH, Around, Tag, lines, literal, string
+from fixui.tools.source.draft.components.props import CHILDREN
 from fixui.tools.source.draft.names import camel, numbered
-from fixui.tools.source.draft.props import CHILDREN
-from fixui.tools.source.draft.spelling import Scope, Speller, as_data, given_attributes, is_default, parts_in, row_scope
-from fixui.tools.source.draft.stylesheet import Stylesheet
-from fixui.tools.source.draft.tailwind import Utilities
+from fixui.tools.source.draft.project.house import House
 from fixui.tools.source.draft.tree import Each, Element, Part, Slot, Use
+from fixui.tools.source.draft.writing.markup import INDENT, WIDTH, Around, Tag, lines, literal, string
+from fixui.tools.source.draft.writing.spelling import (
+    Scope,
+    Speller,
+    as_data,
+    given_attributes,
+    is_default,
+    parts_in,
+    row_scope,
+)
+from fixui.tools.source.draft.writing.stylesheet import Stylesheet
+from fixui.tools.source.draft.writing.tailwind import Utilities
 
 _RENAMED = {"value": "defaultValue", "checked": "defaultChecked"}
 _PLAIN_TEXT = re.compile(r"""[^\s{}<>&"'/](?:(?! {2})[^\n\t\u00a0{}<>&"'])*(?<!\s)""")

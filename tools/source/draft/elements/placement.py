@@ -4,11 +4,18 @@ import math
 
 from fixui.tools.figma.model import Extent, Layer, Sides, css, percent, px
 from fixui.tools.figma.model.css import Style
-from fixui.tools.source.draft.flow import NEAR, content_box, cross_alignment, flowing, footprint, wraps_text
+from fixui.tools.source.draft.layers.flow import (
+    NEAR,
+    content_box,
+    cross_alignment,
+    flowing,
+    footprint,
+    per_parent,
+    wraps_text,
+)
 
 LATER_SIBLINGS = "& > :not(:first-child)"
 _SCREEN_WIDTH = 768  # from here on, a root with auto layout is a section of a page, and is fluid
-_SELF = {"flex-start": "start", "flex-end": "end"}
 
 
 def container_css(layer: Layer) -> tuple[Style, dict[str, Style]]:
@@ -20,9 +27,8 @@ def container_css(layer: Layer) -> tuple[Style, dict[str, Style]]:
     style = placed_by_hand | css.layout_css(layout)
     if layout.mode != "grid" and _stretches(layer):
         del style["align-items"]
-    if _is_hugged_along(layer) or any(
-        _main(child, layer).intent == "fill" and not _main(child, layer).maximum for child in flowing(layer)
-    ):
+    along = [_main(child, layer) for child in flowing(layer)]
+    if _is_hugged_along(layer) or any(extent.intent == "fill" and not extent.maximum for extent in along):
         style.pop("justify-content", None)
     if layout.wrap and layer.vertical.intent != "hug":
         style.setdefault("align-content", "flex-start" if layout.align == "baseline" else layout.align)
@@ -68,8 +74,7 @@ def spare_width(layer: Layer, parent: Layer, parents_spare: float) -> float:
     spare = content_box(parent).width + (parents_spare if hugs else 0)
     if parent.layout.mode == "column" or parent.layout.wrap:
         return spare - layer.local.width
-    rigid = [child for child in flowing(parent) if hugs or child.horizontal.intent != "fill"]
-    return spare - sum(child.local.width for child in rigid) - parent.layout.gap * (len(flowing(parent)) - 1)
+    return spare - _rigid_width(parent)
 
 
 def _is_row(layer: Layer) -> bool:
@@ -88,6 +93,20 @@ def _is_hugged_along(layer: Layer) -> bool:
     return _main(layer, layer).intent == "hug" and not _main(layer, layer).minimum
 
 
+@per_parent
+def _rigid_width(row: Layer) -> float:
+    """What a row's children need, less those that give way."""
+    hugs = row.horizontal.intent == "hug"
+    widths = [child.local.width for child in flowing(row) if hugs or child.horizontal.intent != "fill"]
+    return sum(widths) + (row.layout.gap if row.layout else 0) * (len(flowing(row)) - 1)
+
+
+@per_parent
+def _overflows_down(layer: Layer) -> bool:
+    return any(footprint(child).bottom > content_box(layer).bottom + 0.01 for child in flowing(layer))
+
+
+@per_parent
 def _overflows(layer: Layer) -> bool:
     return any(footprint(child).right > layer.local.width + 1 for child in flowing(layer))
 
@@ -97,15 +116,21 @@ def _lone_child(layer: Layer) -> Style:
     return {"justify-content": "center"} if (box.x - content.x if _is_row(layer) else box.y - content.y) > 1 else {}
 
 
+@per_parent
 def _stretches(layer: Layer) -> bool:
     """Whether the default `align-items` suits more of the children than the design's own."""
     if layer.layout and layer.layout.align == "baseline":
         return False
     children = flowing(layer)
-    if len(children) == 1 and _cross(layer, layer).intent == "hug" and not _cross(layer, layer).minimum:
+    if _hugs_one_child(layer):
         return True
     filling = sum(_cross(child, layer).intent == "fill" for child in children)
     return filling >= max(1, sum(_own_alignment(child, layer) is not None for child in children))
+
+
+def _hugs_one_child(layer: Layer) -> bool:
+    """Then there is no room across to align in."""
+    return len(flowing(layer)) == 1 and _cross(layer, layer).intent == "hug" and not _cross(layer, layer).minimum
 
 
 def _own_alignment(child: Layer, parent: Layer) -> str | None:
@@ -128,9 +153,7 @@ def _along(layer: Layer, parent: Layer) -> Style:
             return {"flex-grow": "1"} if _main(parent, parent).minimum or not layer.text else {}
         share = "1" if _shares_evenly(parent) else f"1 1 {px(size)}"
         return {"flex": share} | ({f"min-{side}": "0"} if layer.text or flowing(layer) else {})
-    squeezed = not hugged and (
-        row or any(footprint(each).bottom > content_box(parent).bottom + 0.01 for each in flowing(parent))
-    )
+    squeezed = not hugged and (row or _overflows_down(parent))
     if extent.intent == "hug":
         return {"flex-shrink": "0"} if squeezed and (not row or layer.clips or _overflows(parent)) else {}
     if layer.text and row and not hugged and not _overflows(parent):
@@ -138,15 +161,14 @@ def _along(layer: Layer, parent: Layer) -> Style:
     return {side: px(size)} | ({"flex-shrink": "0"} if squeezed or row else {})
 
 
+@per_parent
 def _shares_evenly(parent: Layer) -> bool:
     """Whether `flex: 1` gives the filling children their sizes. It shares out only what is inside their paddings."""
     insides = set()
     for child in flowing(parent):
         extent, inside = _main(child, parent), content_box(child)
-        if extent.intent == "fill" and (child.local.width if _is_row(parent) else child.local.height) not in (
-            extent.minimum,
-            extent.maximum,
-        ):
+        size = child.local.width if _is_row(parent) else child.local.height
+        if extent.intent == "fill" and size not in (extent.minimum, extent.maximum):
             insides.add(inside.width if _is_row(parent) else inside.height)
     return not insides or max(insides) - min(insides) < NEAR
 
@@ -156,10 +178,7 @@ def _across(layer: Layer, parent: Layer) -> Style:
     side, size = ("height", layer.local.height) if row else ("width", layer.local.width)
     style: Style = {}
     if _stretches(parent):
-        lone = (
-            len(flowing(parent)) == 1 and _cross(parent, parent).intent == "hug" and not _cross(parent, parent).minimum
-        )
-        if (own := _own_alignment(layer, parent)) and not lone:
+        if (own := _own_alignment(layer, parent)) and not _hugs_one_child(parent):
             style["align-self"] = own
     elif extent.intent == "fill" and not extent.maximum:
         style["align-self"] = "stretch"
@@ -235,11 +254,12 @@ def _turning_room(layer: Layer) -> Style:
 
 def _stacking(layer: Layer, parent: Layer) -> Style:
     """In CSS a positioned element covers the flow, wherever it stands among its siblings."""
-    if not layer.in_flow and not (parent.layout and parent.layout.first_on_top):
+    all_flow = len(flowing(parent)) == len(parent.children)
+    if (all_flow or not layer.in_flow) and not (parent.layout and parent.layout.first_on_top):
         return {}
     index = [each.id for each in parent.children].index(layer.id)
     if parent.layout and parent.layout.first_on_top:
-        overlaps = parent.layout.gap < 0 or len(flowing(parent)) < len(parent.children)
+        overlaps = parent.layout.gap < 0 or not all_flow
         return {"z-index": str(len(parent.children) - index)} if overlaps else {}
     covered = any(not each.in_flow and each.box.intersection(layer.box).area > 0 for each in parent.children[:index])
     return {"position": "relative"} if covered else {}

@@ -9,10 +9,10 @@ from functools import reduce
 from fixui.tools.figma.model import Layer, Picture, Sides, Transform, css, px
 from fixui.tools.figma.model.css import Style
 from fixui.tools.geometry import Box
-from fixui.tools.source.draft.flow import NEAR, footprint
+from fixui.tools.source.draft.elements.surfaces import Surfaces
+from fixui.tools.source.draft.elements.svg import Drawing, can_draw
+from fixui.tools.source.draft.layers.flow import NEAR, footprint
 from fixui.tools.source.draft.names import all_words, given_name
-from fixui.tools.source.draft.surfaces import Surfaces
-from fixui.tools.source.draft.svg import Drawing, can_draw
 from fixui.tools.source.draft.tree import Element, Slot
 
 _MITRE = 2  # stroke widths that a sharp corner may reach beyond its path, where Figma gives no render bounds
@@ -87,11 +87,15 @@ def _likeness(layer: Layer) -> Hashable:
 def _uses_export(layer: Layer) -> bool:
     """Under a turned ancestor an export would be turned twice, so paths are better if there are any."""
     inherits_turn = layer.turned and layer.transform.is_identity and footprint(layer).width != layer.box.width
-    return layer.asset is not None and not (inherits_turn and layer.fill_contours + layer.stroke_contours)
+    return (
+        layer.asset is not None
+        and _fits_svg(layer)
+        and not (inherits_turn and layer.fill_contours + layer.stroke_contours)
+    )
 
 
 def _fits_svg(layer: Layer) -> bool:
-    if layer.asset or not layer.fill_contours:
+    if not layer.fill_contours or (layer.asset and not layer.backdrop_blur):
         return True
     return not layer.backdrop_blur and all(can_draw(fill) and not isinstance(fill, Picture) for fill in layer.fills)
 
@@ -107,7 +111,7 @@ def _clipped(layer: Layer, name: str, placement: Style, surfaces: Surfaces) -> E
     over = {"position": "absolute", "inset": "0"}
     children = [Element("div", f"{name} fill", over | shape)]
     if layer.stroke:
-        outline = replace(layer, fills=(), shadows=(), blur=None, opacity=1, backdrop_blur=None)
+        outline = replace(layer, fills=(), shadows=(), blur=None, opacity=1, backdrop_blur=None, asset=None)
         corner = {"position": "absolute", "top": "0", "left": "0"}
         size = {"width": px(layer.local.width), "height": px(layer.local.height)}
         children.append(drawing_element(replace(outline, transform=Transform()), corner | size, surfaces, name))
@@ -127,7 +131,7 @@ def _view(layer: Layer, box: Box) -> Box:
 
 def _ink(layer: Layer) -> Box:
     ink = Box(0, 0, layer.local.width, layer.local.height)
-    if layer.stroke:
+    if layer.stroke and (layer.kind == "box" or layer.stroke_contours):
         reach = max(layer.stroke.outset) if layer.fill_contours or layer.kind == "box" else layer.stroke.width
         ink = ink.grown(reach * (_MITRE if layer.kind == "vector" else 1))
     spills = []

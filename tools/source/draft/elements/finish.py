@@ -3,7 +3,8 @@
 from collections import Counter
 
 from fixui.tools.figma.model import px
-from fixui.tools.source.draft.controls import label_controls
+from fixui.tools.source.draft.elements.controls import label_controls
+from fixui.tools.source.draft.names import kebab, phrase
 from fixui.tools.source.draft.tree import Element
 
 _PHRASING_ONLY = ("button", "label", "a")
@@ -17,6 +18,7 @@ def finish(root: Element) -> None:
     _keep_phrasing(root, inside=False)
     _number_headings(root)
     _settle_landmarks(root)
+    _group_radios(root)
     _stretch_controls(root)
     _inherit_type(root)
 
@@ -62,6 +64,14 @@ def _settle_landmarks(root: Element) -> None:
             buttons[-1].attributes["type"] = "submit"
     if root.tag == "li":
         root.tag = "div"
+
+
+def _group_radios(root: Element) -> None:
+    """Several chosen radio buttons mean several groups, which the design doesn't mark."""
+    radios = [each for each in root.walk() if each.attributes.get("type") == "radio"]
+    if sum("checked" in each.attributes for each in radios) <= 1:
+        for radio in radios:
+            radio.attributes["name"] = kebab(phrase(root.name)) or "choice"
 
 
 def _stretch_controls(root: Element) -> None:

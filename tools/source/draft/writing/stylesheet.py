@@ -7,8 +7,8 @@ from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, field
 
 from fixui.tools.figma.model.css import Style
+from fixui.tools.source.draft.components.parts import variant_names
 from fixui.tools.source.draft.names import distinct, phrase
-from fixui.tools.source.draft.parts import variant_names
 from fixui.tools.source.draft.tree import Element, File, Node
 
 ASSET_URL = re.compile(r'url\("asset:([^"]+)"\)')

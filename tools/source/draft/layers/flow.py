@@ -1,17 +1,24 @@
 """Makes each frame's layout one that CSS will flow into the design's own boxes."""
 
 from dataclasses import replace
-from functools import reduce
+from functools import lru_cache, reduce
 from itertools import pairwise
 
+from fixui.tools.figma.limits import MAX_DEPTH
 from fixui.tools.figma.model import Extent, Layer, Layout, Sides
 from fixui.tools.geometry import Box
 
 NEAR = 0.51  # pixels; Figma rounds some positions
+_EXACT = 0.05
 
 
-def flowing(layer: Layer) -> list[Layer]:
-    return [child for child in layer.children if child.in_flow]
+# Each child asks the same things about its parent, which would be quadratic in a long list.
+per_parent = lru_cache(maxsize=2 * MAX_DEPTH)
+
+
+@per_parent
+def flowing(layer: Layer) -> tuple[Layer, ...]:
+    return tuple(child for child in layer.children if child.in_flow)
 
 
 def content_box(layer: Layer) -> Box:
@@ -167,13 +174,13 @@ def _line(boxes: list[Box], frame: Box, column: bool) -> Layout | None:
     shared = [
         align
         for align in ("flex-start", "center", "flex-end")
-        if all(align in _alignments(box, content, across=column) for box in boxes)
+        if all(align in _alignments(box, content, column, _EXACT) for box in boxes)
     ]
-    if not shared or (gaps and max(gaps) - min(gaps) > 0.01):
+    if not shared or (gaps and max(gaps) - min(gaps) > _EXACT):
         return None
     gap = gaps[0] if gaps else 0
-    centred = "center" in _alignments(content, Box(0, 0, frame.width, frame.height), across=True)
-    middled = "center" in _alignments(content, Box(0, 0, frame.width, frame.height), across=False)
+    centred = "center" in _alignments(content, Box(0, 0, frame.width, frame.height), True, _EXACT)
+    middled = "center" in _alignments(content, Box(0, 0, frame.width, frame.height), False, _EXACT)
     main_centred, cross_centred = (middled, centred) if column else (centred, middled)
     main_centred = main_centred and bool(content.y if column else content.x)
     cross_centred = cross_centred and "center" in shared and bool(content.x if column else content.y)
@@ -193,7 +200,7 @@ def _line(boxes: list[Box], frame: Box, column: bool) -> Layout | None:
     )
 
 
-def _alignments(box: Box, room: Box, across: bool) -> list[str]:
+def _alignments(box: Box, room: Box, across: bool, within: float = NEAR) -> list[str]:
     before, after = (box.x - room.x, room.right - box.right) if across else (box.y - room.y, room.bottom - box.bottom)
     offsets = {"flex-start": before, "center": (before - after) / 2, "flex-end": after}
-    return [align for align, offset in offsets.items() if abs(offset) < NEAR]
+    return [align for align, offset in offsets.items() if abs(offset) < within]

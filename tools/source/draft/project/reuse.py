@@ -7,9 +7,9 @@ from pathlib import Path
 from fixui.tools.errors import RenderError
 from fixui.tools.figma.model import Layer
 from fixui.tools.project.scripts import Script
+from fixui.tools.source.draft.components.props import CHILDREN
+from fixui.tools.source.draft.layers.roles import texts_in
 from fixui.tools.source.draft.names import camel, given_name, kebab, numbered, pascal, phrase
-from fixui.tools.source.draft.props import CHILDREN
-from fixui.tools.source.draft.roles import texts_in
 from fixui.tools.source.draft.tree import Part, Slot, Use
 from fixui.tools.source.files import SourceFiles
 

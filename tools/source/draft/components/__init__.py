@@ -1,0 +1,1 @@
+"""Divides the tree into components with props."""

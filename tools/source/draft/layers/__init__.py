@@ -1,0 +1,1 @@
+"""Prepares the design's layers: what the export adds, flows, idle wrappers and roles."""

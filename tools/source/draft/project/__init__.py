@@ -1,0 +1,1 @@
+"""What a draft takes from the project: conventions, tokens, fonts and components."""

@@ -1,0 +1,1 @@
+"""Spells the tree in a framework and a style language."""
