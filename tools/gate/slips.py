@@ -17,7 +17,8 @@ _ORDER = ("soundness", "structure", "text", "type", "spacing", "geometry", "pain
 class Proof:
     """Where the pixels must differ too, because other CSS than we can read might give the right result."""
 
-    kind: Literal["design", "area", "page", "text", "page-text"]  # an area of the design or the page, or text
+    # "area" of the design; "design" waives the share where the layer has a pixel fault; "page" is an area of the page.
+    kind: Literal["area", "design", "page", "text", "marker", "page-text"]
     box: Box
     share: float = 0.0  # how much of the area
 

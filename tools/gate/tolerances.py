@@ -69,6 +69,8 @@ TEXT_CELL = (0.75, 0.4)  # ems
 TEXT_CELL_SHARE = 0.15  # of the text's contrast
 TEXT_INK_RATIO = 1.5
 TEXT_INK_FLOOR = 1.0  # mean levels; a neighbour's edge may reach into the window
+SOLID_TEXT = 24  # from this size in device pixels, the strokes of a regular weight reach their full colour
+SOLID_TEXT_SHARE = 0.01  # of the text's window
 TEXT_CORE_LEVELS = 16  # for text that a gradient or a picture paints; thin strokes never reach their full colour
 
 # Soundness

@@ -33,6 +33,7 @@ class UsedFont(NamedTuple):
     family: str  # the name inside the font's file
     postscript_name: str
     downloaded: bool  # it came from an @font-face
+    single_weight: bool  # known not to be a variable font
 
 
 UsedFonts = dict[FontRequest, tuple[UsedFont, ...]]  # the one that drew most comes first
@@ -57,11 +58,11 @@ async def _ask(view: View, samples: list[list[str]]) -> list[tuple[UsedFont, ...
     sheet = await send("DOM.requestNode", {"objectId": await call(view, "showSamples", samples, by_value=False)})
     nodes = (await send("DOM.querySelectorAll", {"nodeId": sheet["nodeId"], "selector": "div"}))["nodeIds"]
     replies = await asyncio.gather(*(send("CSS.getPlatformFontsForNode", {"nodeId": node}) for node in nodes))
-    await call(view, "removeSamples")
+    single_weights = await call(view, "removeSamples")
     return [
         tuple(
-            UsedFont(font["familyName"], font["postScriptName"], font["isCustomFont"])
+            UsedFont(font["familyName"], font["postScriptName"], font["isCustomFont"], single_weight)
             for font in sorted(reply["fonts"], key=lambda font: (-font["glyphCount"], font["familyName"]))
         )
-        for reply in replies
+        for reply, single_weight in zip(replies, single_weights, strict=True)
     ]

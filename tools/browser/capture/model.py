@@ -22,7 +22,7 @@ PROPERTIES = (
     *(f"padding-{side}" for side in SIDES),
     *("font-family", "font-size", "font-weight", "font-style", "font-variant-caps", "line-height", "letter-spacing"),
     *("word-spacing", "color", "-webkit-text-fill-color", "-webkit-text-stroke-width", "fill", "text-align"),
-    *("text-transform", "text-decoration-line", "text-shadow", "direction"),
+    *("text-transform", "text-decoration-line", "text-shadow", "text-indent", "direction"),
 )
 
 

@@ -109,7 +109,20 @@ function unseenSheet(samples) {
 /** Leaves the samples on the page, so that the protocol can say which fonts really drew them. */
 gate.showSamples = (samples) => (gate.samples = unseenSheet(samples));
 
-gate.removeSamples = () => gate.samples.remove();
+/** Takes the samples away, and says for each whether its font is known to have a single weight. */
+gate.removeSamples = () => {
+  const widths = (weight, characters) => {
+    const samples = [...gate.samples.children];
+    for (const sample of samples) {
+      sample.textContent = characters;
+      sample.style.cssText += `; width: max-content; font-variation-settings: "wght" ${weight}`;
+    }
+    return samples.map((sample) => sample.getBoundingClientRect().width);
+  };
+  const [light, heavy, narrow] = [widths(100, "mmmm"), widths(900, "mmmm"), widths(900, "iiii")];
+  gate.samples.remove();
+  return light.map((width, at) => width === heavy[at] && width !== narrow[at]); // a monospace's widths never vary
+};
 
 /** Puts new wording in place of some texts: [text index, wording] each. */
 gate.reword = (changes) => {

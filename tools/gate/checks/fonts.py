@@ -19,6 +19,7 @@ _CUT = re.compile(
     r"\b((extra|ultra|semi|demi) ?)?(thin|light|regular|normal|book|medium|bold|black|heavy|italic|oblique)\b"
     r"|\b(variable|var|vf|web|webfont|\d+pt|[0-9a-f]{6})\b|variable$"
 )
+_NAMED_WEIGHTS = {"regular": 400, "medium": 500, "semibold": 600, "bold": 700}  # foundries disagree on the rest
 _GENERIC = ("serif", "sans-serif", "monospace", "system-ui", "cursive", "fantasy")
 _APPLE_SYSTEM = ("applesystem", "blinkmacsystemfont", "systemui", "systemfont", "sfns", "applesystemuifont")
 
@@ -93,14 +94,12 @@ def _cut(layer: Layer, element: Element, wanted: TextStyle, font: UsedFont, face
     if float(element.style["font-weight"]) != wanted.weight:
         return
     slanted = [face for face in faces if (face.style != "normal") == wanted.italic]
-    if not font.downloaded:
-        found = _installed_weight(font)
-    elif any(_covers(face, wanted.weight) for face in slanted or faces):
-        found = wanted.weight
+    if not font.downloaded or any(_covers(face, wanted.weight) for face in slanted or faces):
+        found = _named_weight(font) if wanted.weight in _NAMED_WEIGHTS.values() else None
     else:
         weights = (weight for face in slanted or faces for weight in _weights(face))
         found = min(weights, key=lambda weight: abs(weight - wanted.weight), default=None)
-    if found not in (None, wanted.weight):
+    if found not in (None, wanted.weight, wanted.stated_weight):
         message = f"The page has no {wanted.family} of this weight, so the browser fakes it or takes another."
         yield Slip("type", layer, element, "font-face", str(wanted.weight), str(found), 4, message)
     if wanted.italic and faces and not slanted and element.style["font-style"] != "normal":
@@ -108,10 +107,10 @@ def _cut(layer: Layer, element: Element, wanted: TextStyle, font: UsedFont, face
         yield Slip("type", layer, element, "font-face", "italic", "normal", 4, message)
 
 
-def _installed_weight(font: UsedFont) -> int | None:
-    """A browser falls back on the regular or the bold. The name of a variable font says nothing."""
-    cut = re.fullmatch(r"[A-Za-z0-9]+-(Regular|Bold)(Italic)?(MT)?", font.postscript_name)
-    return {"Regular": 400, "Bold": 700}[cut[1]] if cut and not re.search("Variable|VF", font.postscript_name) else None
+def _named_weight(font: UsedFont) -> int | None:
+    """What the font's own name says. That of a variable font is only its default."""
+    cut = re.fullmatch(r"[a-z0-9]+-(regular|medium|semibold|bold)(italic)?(mt)?", font.postscript_name.lower())
+    return _NAMED_WEIGHTS[cut[1]] if cut and font.single_weight else None
 
 
 def _weights(face: Face) -> list[int]:

@@ -8,7 +8,7 @@ from fixui.tools.gate.axes import AXES, X, Y
 from fixui.tools.gate.layout.observed import Observed
 from fixui.tools.gate.scene.shapes import Shape
 from fixui.tools.gate.slips import Proof, Slip
-from fixui.tools.gate.tolerances import INK, LENGTH
+from fixui.tools.gate.tolerances import INK, LENGTH, is_icon
 from fixui.tools.geometry import Box
 
 _SAME_PROPORTIONS = 0.2  # beyond this it is another drawing, not the same one at another size
@@ -27,7 +27,7 @@ def check(observed: Observed) -> Iterator[Slip]:
 def _is_scaled(frame: Box, ink: Box, partner: Shape[Element]) -> bool:
     """The element is the layer's frame at another size, and the ink is larger or smaller by just as much."""
     box, axis = partner.owner.box, X if ink.width > ink.height else Y
-    if not frame.area or abs(box.height - frame.height * box.width / frame.width) > 2 * INK:
+    if not (frame.area and is_icon(frame)) or abs(box.height - frame.height * box.width / frame.width) > 2 * INK:
         return False
     scaled, found = axis.size(ink) * box.width / frame.width, axis.size(partner.box)
     return (

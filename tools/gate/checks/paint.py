@@ -49,7 +49,8 @@ def same_paint(wanted: Color, wanted_opacity: float, painted: Color, painted_opa
 
 
 def _fill(wanted: Surface[Layer], painted: Surface[Element]) -> Iterator[Slip]:
-    proof = Proof("design", wanted.box, tolerances.PROOF_SHARE)
+    inside = wanted.box.grown(-min(1.5, wanted.box.width / 4, wanted.box.height / 4))
+    proof = Proof("design", inside, tolerances.PROOF_SHARE)
     exact = all(paint.flag.exact for paint in wanted.owner_of("gradients").fills)
     if exact and (apart := gradient_distance(wanted.gradients, painted.gradients)):
         expected, actual = (css.respelled(", ".join(each.gradients)) or "none" for each in (wanted, painted))

@@ -16,7 +16,7 @@ from fixui.tools.gate.pixels import ink
 from fixui.tools.gate.pixels.align import Alignment, Patch
 from fixui.tools.gate.pixels.allowance import allowances
 from fixui.tools.gate.pixels.envelope import blocks, excess
-from fixui.tools.gate.pixels.raster import Raster
+from fixui.tools.gate.pixels.raster import Pixels, Raster
 from fixui.tools.gate.slips import Slip
 from fixui.tools.geometry import Box
 
@@ -72,16 +72,13 @@ class PixelCheck:
         if proof is None:
             return True
         if proof.kind in ("design", "area"):
-            off = self._excess[self.expected.window(proof.box)] > tolerances.PROOF_LEVELS
-            anywhere = proof.kind == "design" and slip.layer in self._faulty
-            return np.count_nonzero(off) >= max(self._smallest, proof.share * off.size) or anywhere
+            off = np.count_nonzero(area := self._excess[self.expected.window(proof.box)] > tolerances.PROOF_LEVELS)
+            share = 0 if proof.kind == "design" and slip.layer in self._faulty else proof.share
+            return bool(off >= max(self._smallest, share * area.size))
         if proof.kind in ("page", "page-text"):
             return self._differs_on_page(proof.box, is_text=proof.kind == "page-text")
-        text = self.observed.texts[slip.layer if slip.layer in self.observed.texts else self._text_at(proof.box)]
-        return self._text_differs(text)
-
-    def _text_at(self, box: Box) -> Layer:
-        return next(layer for layer in self.observed.texts if layer.box == box)
+        text = next(text for layer, text in self.observed.texts.items() if layer.box == proof.box)
+        return self._marker_differs(text) if proof.kind == "marker" else self._text_differs(text)
 
     @cached_property
     def _faulty(self) -> set[Layer]:
@@ -120,10 +117,25 @@ class PixelCheck:
         unnamed_color = text.style.color is None or self.observed.pairing.wanted.is_mask(text.layer)
         if unnamed_color and ink.color_differs(ours, theirs):
             return True
-        if text.indent and text.text.direction == "ltr" and self._marker_differs(text):
+        if self._lacks_its_color(text, ours, theirs):
             return True
         may_rewrap = text.wraps and has_its_width(text) and (len(text.lines) > 1 or text.extra_height < -1)
         return not may_rewrap and ink.spread_differs(ours, theirs, text.style.size * self.expected.scale)
+
+    def _lacks_its_color(self, text: SetText, ours: Pixels, theirs: Pixels) -> bool:
+        """Strokes that are wide enough reach the full colour in both pictures, or in neither."""
+        style, surface = text.style, self.observed.pairing.wanted.surfaces[text.layer]
+        behind = self.observed.behind(text.layer)
+        if (
+            not (style.color and behind)
+            or style.size * self.expected.scale < tolerances.SOLID_TEXT
+            or style.weight < 400
+        ):
+            return False
+        fewer, more = sorted(
+            ink.share_in(each, style.color.faded(surface.opacity).over(behind)) for each in (ours, theirs)
+        )
+        return more > tolerances.SOLID_TEXT_SHARE and fewer < more / 10
 
     def _marker_differs(self, text: SetText) -> bool:
         """Bullets come in many sizes, so only their presence counts."""

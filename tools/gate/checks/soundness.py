@@ -9,7 +9,7 @@ from fixui.tools.gate import tolerances
 from fixui.tools.gate.layout.observed import Observed
 from fixui.tools.gate.pairing import Pairing
 from fixui.tools.gate.pixels import ink
-from fixui.tools.gate.pixels.raster import Raster, difference
+from fixui.tools.gate.pixels.raster import Raster
 from fixui.tools.gate.slips import Slip
 from fixui.tools.geometry import Box
 
@@ -116,7 +116,7 @@ def check_without_text(observed: Observed, expected: Raster, actual: Raster, bar
         color, (wanted, found) = text.style.color, text.windows
         assert color
         ours, with_text, without = (
-            float((difference(raster.crop(box), ink.solid(color)) <= tolerances.IMAGE_LEVELS).mean())
+            ink.share_in(raster.crop(box), color, tolerances.IMAGE_LEVELS)
             for raster, box in ((expected, wanted), (actual, found), (bare, found))
         )
         if 0.02 < ours < 0.5 and without > 0.7 * ours and with_text - without < 0.6 * ours:

@@ -43,7 +43,7 @@ def _metrics(text: SetText, element: Element, wanted: TextStyle) -> Iterator[Sli
     style, size = element.style, element.length("font-size") * element.zoom
     if wrong_size := abs(size - wanted.size) > tolerances.FONT_SIZE:
         yield slip("font-size", px(wanted.size), px(size), 2 * abs(size - wanted.size))
-    if (weight := float(style["font-weight"])) != wanted.weight:
+    if (weight := float(style["font-weight"])) not in (wanted.weight, wanted.stated_weight):
         yield slip("font-weight", str(wanted.weight), style["font-weight"], abs(weight - wanted.weight) / 50)
     if (style["font-style"] != "normal") != wanted.italic:
         yield slip("font-style", "italic" if wanted.italic else "normal", style["font-style"], 4)
@@ -59,6 +59,8 @@ def _metrics(text: SetText, element: Element, wanted: TextStyle) -> Iterator[Sli
         yield slip("word-spacing", "0", px(words), abs(words))
     if style["font-variant-caps"] != wanted.caps:
         yield slip("font-variant-caps", wanted.caps, style["font-variant-caps"], 4)
+    if (outline := element.length("-webkit-text-stroke-width")) and not text.layer.stroke:
+        yield slip("-webkit-text-stroke-width", "0", px(outline), 4 * outline)
     decorator = _decorator(element)
     if (decoration := decorator.style["text-decoration-line"]) != wanted.decoration:
         yield replace(slip("text-decoration-line", wanted.decoration, decoration, 4), element=decorator)

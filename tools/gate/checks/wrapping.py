@@ -14,12 +14,21 @@ def check(observed: Observed) -> Iterator[Slip | Note]:
     for text in observed.texts.values():
         if text.reads_right and not text.layer.turned and not text.text.trimmed:
             yield from _check(text)
+            yield from _first_line(text)
 
 
 def has_its_width(text: SetText) -> bool:
     """Then, with the right type, a line can end at another word only because the font is another version."""
     room = text.passage.block.content_box.width
     return min(abs(room + indent - text.layer.box.width) for indent in (0, text.indent)) <= tolerances.LENGTH
+
+
+def _first_line(text: SetText) -> Iterator[Slip]:
+    """The indent of a single line is part of its place. In lists, a page hangs its markers by one."""
+    block, wanted = text.passage.block, text.text.indent
+    indent = block.length("text-indent")
+    if len(text.lines) > 1 and not text.indent and abs(indent - wanted) > tolerances.LENGTH:
+        yield Slip("type", text.layer, block, "text-indent", px(wanted), px(indent), abs(indent - wanted), box=text.ink)
 
 
 def _check(text: SetText) -> Iterator[Slip | Note]:

@@ -155,32 +155,21 @@ def _hugging(container: Layer, children: list[Layer], spans: dict[Layer, Span], 
     """As large as its largest child."""
     if not marks:
         return Span(slack=max(spans[child].slack for child in children))
-    room = axis.room(container)
-    largest = max(children, key=lambda child: axis.size(child.box) + spans[child].growth)
-    span = spans[largest]
-    growth = axis.size(largest.box) + span.growth - room if container_fits(children, room, axis) else span.growth
-    unsure = max(
-        spans[child].slack
-        for child in children
-        if axis.size(child.box) >= axis.size(largest.box) - 1 or child is largest
-    )
+    sizes = {child: axis.size(child.box) for child in children}
+    largest = max(children, key=lambda child: sizes[child] + spans[child].growth)
+    span, room = spans[largest], axis.room(container)
+    unsure = max(spans[child].slack for child in children if sizes[child] >= sizes[largest] - 1)
     if marks[0].at == 0 and marks[-1].at == 1:
         return Span(marks[0], marks[-1], span.drift + unsure)
-    anchor = marks[0]
-    start = anchor.shift - anchor.at * growth
-    ends = span.completed() if span.first else Span(anchor, anchor)
-    assert ends.first and ends.last
-    first, last = (
-        replace(anchor if at == anchor.at else end, at=at, shift=start + at * growth, slack=slack)
-        for at, end in ((0, ends.first), (1, ends.last))
-        for slack in [anchor.slack + abs(at - anchor.at) * max(unsure, end.slack)]
-    )
-    return Span(first, last, span.drift)
+    staggered = abs(max(sizes.values()) - room) >= 1  # as baselines do
+    growth, anchor = span.growth + (0 if staggered else sizes[largest] - room), marks[0]
 
+    def end(at: float) -> Mark:
+        witness = span.mark_at(at) if span.first and at != anchor.at else anchor
+        slack = max(anchor.slack + abs(at - anchor.at) * unsure, witness.slack)
+        return replace(witness, at=at, shift=anchor.shift + (at - anchor.at) * growth, slack=slack)
 
-def container_fits(children: list[Layer], room: float, axis: Axis) -> bool:
-    """Not so where baselines stagger the children."""
-    return abs(max(axis.size(child.box) for child in children) - room) < 1
+    return Span(end(0), end(1), span.drift)
 
 
 def out_of_order(children: list[Layer], places: dict[Layer, float]) -> tuple[Layer, Layer] | None:

@@ -69,7 +69,9 @@ class SetText:
     def indent(self) -> float:
         """The room that a list marker takes. A reduced JSON doesn't say which texts are lists."""
         first = self.text.paragraphs[0]
-        guessed = self.bulleted and "text-runs" in self.layer.silent
+        surplus = self.layer.box.width - self.ink.width - LIST_INDENT * self.style.size
+        has_room = not self.wraps and self.reads_right and abs(surplus) <= tolerances.TEXT_WIDTH
+        guessed = (self.bulleted or has_room) and "text-runs" in self.layer.silent
         levels = max(1, first.level) if first.list_kind or guessed else 0
         return levels * LIST_INDENT * self.style.size
 

@@ -70,7 +70,7 @@ class Observed:
             or rows.max() <= tolerances.DRAWING_LEVELS
         ):
             return shape.box
-        (top, bottom), (left, right) = (_inked(each / each.max()) / self.export.scale for each in (rows, columns))
+        (top, bottom), (left, right) = (_inked(each / each.max(), self.export.scale) for each in (rows, columns))
         return Box.from_edges(left, top, right, bottom).moved(around.x, around.y)
 
     def _observe(self, shape: Shape[Layer], partner: Shape[Element]) -> None:
@@ -116,13 +116,12 @@ class Observed:
 
     def _centre(self, shape: Shape[Layer], partner: Shape[Element], axis: Axis) -> Iterator[Mark]:
         """Ink of the same size gives a picture's place; so does a frame of the same size; else it is known roughly."""
-        pairs = [
-            (shape.box, partner.box),
-            *((ours, theirs) for ours in self.frames(shape) for theirs in _frames(partner)),
-        ]
-        ours, theirs = next((pair for pair in pairs if _same_size(*pair)), pairs[0])
+        ink = self.ink_of(shape)
+        inks = [(ink, partner.box), (shape.box, partner.box)]
+        frames = [(ours, theirs) for ours in self.frames(shape) for theirs in _frames(partner)]
+        ours, theirs = pair = next((pair for pair in (*inks, *frames) if _same_size(*pair)), inks[0])
         shift = axis.at(theirs, 0.5) - axis.at(ours, 0.5)
-        slack = abs(axis.size(ours) - axis.size(theirs)) / 2 + (tolerances.INK if ours is shape.box else 0)
+        slack = abs(axis.size(ours) - axis.size(theirs)) / 2 if not _same_size(*pair) else 0.0
         if contains(shape.surface.visible, shape.owner.box) or shape.group:
             yield from (Mark(end, shift, partner.owner, partner.box, slack) for end in (0, 1))
 
@@ -173,7 +172,7 @@ class Observed:
         first = passage.pieces[0]
         room = LIST_INDENT * first.element.length("font-size")
         before = Box(first.box.x - room, first.box.y, room, first.box.height)
-        return passage.marked or any(contains(before, dot) for dot in self._dots)
+        return passage.marker is not None or any(contains(before, dot) for dot in self._dots)
 
 
 def layer_box(wanted: Surface[Layer], painted: Surface[Element]) -> Box:
@@ -196,10 +195,10 @@ def layer_box(wanted: Surface[Layer], painted: Surface[Element]) -> Box:
     return min(boxes, key=misfit)
 
 
-def _inked(coverage: NDArray[np.float64]) -> NDArray[np.float64]:
+def _inked(coverage: NDArray[np.float64], scale: float) -> tuple[float, float]:
     """Where ink begins and ends, to a fraction of a pixel."""
     first, last = np.flatnonzero(coverage > 0.1)[[0, -1]]
-    return np.array([first + 1 - coverage[first], last + coverage[last]])
+    return float(first + 1 - coverage[first]) / scale, float(last + coverage[last]) / scale
 
 
 def _is_rule(shape: Shape[Layer], partner: Shape[Element]) -> bool:

@@ -58,5 +58,6 @@ def is_blank(pixels: Pixels) -> bool:
     return contrast(pixels) <= tolerances.DRAWING_LEVELS
 
 
-def solid(color: Color) -> Pixels:
-    return np.array(color.channels, np.uint8)
+def share_in(pixels: Pixels, color: Color, levels: int = tolerances.FLAT_LEVELS) -> float:
+    """The share of the pixels that have a colour."""
+    return float((difference(pixels, np.array(color.channels, np.uint8)) <= levels).mean())

@@ -54,7 +54,7 @@ class Piece:
 @dataclass(frozen=True, eq=False)
 class Passage:
     pieces: tuple[Piece, ...]
-    marked: bool = False  # a list marker stands before it
+    marker: Piece | None = None  # of a list, standing before it
 
     @cached_property
     def key(self) -> str:
@@ -107,9 +107,9 @@ def block_of(element: Element) -> Element:
 
 def cut_passages(nodes: list[TextNode], texts: list[str]) -> tuple[list[Passage], list[Piece]]:
     """The passages, and the list markers that were set aside. `texts` are the design's."""
-    pieces, markers, marked = _set_markers_aside(list(_pieces(nodes)), "\n" + "\n".join(map(key_of, texts)) + "\n")
+    pieces, markers = _set_markers_aside(list(_pieces(nodes)), "\n" + "\n".join(map(key_of, texts)) + "\n")
     runs = (run for _, runs in sorted(_Cutter(pieces, texts).cut(), key=lambda found: found[0]) for run in runs)
-    return [Passage(tuple(run), run[0] in marked) for run in runs], markers
+    return [Passage(tuple(run), markers.get(run[0])) for run in runs], list(markers.values())
 
 
 class _Cutter:
@@ -205,20 +205,17 @@ def _on_one_line(first: Box, second: Box) -> bool:
     return shared > min(first.height, second.height) / 2
 
 
-def _set_markers_aside(pieces: list[Piece], wanted: str) -> tuple[list[Piece], list[Piece], set[Piece]]:
-    """Figma's bullets and numbers are not among its characters, unless the designer typed them."""
-    kept, markers, marked = [], [], set()
-    for piece, following in zip(pieces, [*pieces[1:], None], strict=False):
+def _set_markers_aside(pieces: list[Piece], wanted: str) -> tuple[list[Piece], dict[Piece, Piece]]:
+    """Figma's bullets and numbers are not among its characters, unless the designer typed them.
+
+    Returns the other pieces, and the markers by the piece that follows each.
+    """
+    markers = {}
+    for piece, following in pairwise(pieces):
         key = key_of(piece.text)
-        if (
-            following
-            and len(piece.node.words) == 1
-            and (piece.element.ref.pseudo == "marker" or _MARKER.fullmatch(key))
-        ):
+        if len(piece.node.words) == 1 and (piece.element.ref.pseudo == "marker" or _MARKER.fullmatch(key)):
             typed = f"\n{key}\n" in wanted or key + key_of(following.text) in wanted
             if not typed and _on_one_line(piece.box, following.box):
-                markers.append(piece)
-                marked.add(following)
-                continue
-        kept.append(piece)
-    return kept, markers, marked
+                markers[following] = piece
+    aside = set(markers.values())
+    return [piece for piece in pieces if piece not in aside], markers
