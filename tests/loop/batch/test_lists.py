@@ -71,7 +71,7 @@ def test_one_link_on_each_line(read, name):
 
 
 def test_a_table_without_a_header_is_not_taken_for_links(read):
-    found = mistakes(read, f"{LINK},src/Card.tsx\ncard;12:34\n{LINK} src/Card.tsx\n")
+    found = mistakes(read, f"{LINK},src/Card.tsx\ncard,12:34\n{LINK} src/Card.tsx\n")
     assert [line.split("; ")[0] for line in found] == [f"list.csv:{line}: more than a link" for line in (1, 2, 3)]
 
 

@@ -186,7 +186,7 @@ def test_markdown_keeps_foreign_text_as_code(repo, review):
 
 
 def test_markdown_of_a_large_run_fits_a_pull_request(repo, review):
-    checked(repo, {f"c{n}": [finding("Layer " * 40, node=str(k)) for k in range(14)] for n in range(30)})
+    checked(repo, {f"c{n}": [finding("Layer " * 40, expected=f"{k}px") for k in range(14)] for n in range(30)})
     text = review("--markdown")
     assert len(text) < 65_536 and "The rest is in the report" in text
 
