@@ -23,6 +23,7 @@ class Site:
     end: int
     opens: bool = True  # nothing that it stands for comes before the atom
     closes: bool = True
+    inside: tuple[int, int] | None = None  # the `var()` whose fallback it is in
 
     @property
     def text(self) -> str:
@@ -103,7 +104,9 @@ class _Expansion:
         name, *fallback = arguments(piece) or [piece]
         declaration = self.written.rendered.owner.winner(name.text)
         if not declaration or declaration.value == "initial":
-            return await self.of(fallback[1:])
+            atoms = await self.of(fallback[1:])
+            inside = piece.start, piece.end
+            return [replace(atom, trail=(replace(atom.trail[0], inside=inside), *atom.trail[1:])) for atom in atoms]
         return await self._follow((await self.trace(declaration, name.text))[0], site)
 
     async def _follow(self, definition: Written, site: Site) -> list[Atom]:

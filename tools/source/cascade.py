@@ -104,12 +104,12 @@ class Styled:
 
         found: dict[str, list[Declaration]] = {}
         for declaration in sorted(declarations, key=strength)[::-1]:
-            for longhand in declaration.longhands:
+            for longhand in dict.fromkeys((*declaration.longhands, declaration.name)):
                 found.setdefault(longhand, []).append(declaration)
         return found
 
     def contenders(self, longhand: str) -> list[Declaration]:
-        """The element's own declarations for a longhand, strongest first."""
+        """The element's own declarations for a longhand, or of a shorthand, strongest first."""
         return self._by_longhand.get(longhand, [])
 
     def own(self, longhand: str) -> Declaration | None:

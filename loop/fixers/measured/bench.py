@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import asyncio
 from collections.abc import AsyncIterator, Iterable, Sequence
-from contextlib import AsyncExitStack, asynccontextmanager
+from contextlib import AsyncExitStack, asynccontextmanager, nullcontext
 from dataclasses import dataclass
 
 from fixui.loop.job import Case
@@ -12,7 +12,7 @@ from fixui.tools.browser.mount import ElementRef
 from fixui.tools.browser.stage import Stage
 from fixui.tools.gate.verdict import Finding, Verdict
 from fixui.tools.source.files import SourceFiles
-from fixui.tools.source.patches import Patch, RuleChange
+from fixui.tools.source.patches import Effect, Patch, RuleChange
 from fixui.tools.source.preview import previewed
 from fixui.tools.source.tracer import Tracer
 
@@ -53,6 +53,8 @@ class Reading:
 
 
 def is_worse(verdict: Verdict, before: Verdict) -> bool:
+    if verdict.outcome == "undetermined" != before.outcome:
+        return True
     return (verdict.unpaired, verdict.deviation - _NOISE) > (before.unpaired, before.deviation)
 
 
@@ -72,30 +74,35 @@ class Bench:
         self.cases = cases
         self.tracers = tracers
 
-    async def read(self) -> Reading:
-        return Reading(tuple(await asyncio.gather(*(self._measure(case) for case in range(len(self.cases))))))
+    async def reading_with(self, repairs: Sequence[Repair] = ()) -> Reading:
+        measures = (self._measure(case, _effects_in(case, repairs)) for case in range(len(self.cases)))
+        return Reading(tuple(await asyncio.gather(*measures)))
 
     async def trial(self, repairs: Sequence[Repair], before: Reading) -> Reading:
         """The last repair's case comes first; if that is worse than `before`, the others are spared."""
         first = repairs[-1].case
         verdicts = list(before.verdicts)
         for case in sorted(range(len(self.cases)), key=lambda case: case != first):
-            # An element's path means nothing in another case.
-            effects = [
-                effect
-                for repair in repairs
-                for effect in repair.patch.effects
-                if repair.case == case or isinstance(effect, RuleChange)
-            ]
-            if effects:
-                async with previewed(self.tracers[case].view, effects):
-                    verdicts[case] = await self._measure(case)
+            if effects := _effects_in(case, repairs):
+                verdicts[case] = await self._measure(case, effects)
             if is_worse(verdicts[case], before.verdicts[case]):
                 break
         return Reading(tuple(verdicts))
 
-    async def _measure(self, case: int) -> Verdict:
-        return await self.cases[case].reference.measure(self.tracers[case].view)
+    async def _measure(self, case: int, effects: Sequence[Effect]) -> Verdict:
+        view = self.tracers[case].view
+        async with previewed(view, effects) if effects else nullcontext():
+            return await self.cases[case].reference.measure(view)
+
+
+def _effects_in(case: int, repairs: Sequence[Repair]) -> list[Effect]:
+    """A stylesheet is the same in every case, but an element's path means nothing in another."""
+    return [
+        effect
+        for repair in repairs
+        for effect in repair.patch.effects
+        if repair.case == case or isinstance(effect, RuleChange)
+    ]
 
 
 @asynccontextmanager

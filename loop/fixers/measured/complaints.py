@@ -6,11 +6,13 @@ from collections.abc import AsyncIterator, Callable, Iterator, Sequence
 from dataclasses import replace
 from itertools import count
 
-from fixui.loop.fixers.measured.remedies import geometry, paint, spacing, strokes
-from fixui.loop.fixers.measured.remedies.base import Complaint, Remedy, Remove, Rename, Step, shortfall
+from fixui.loop.fixers.measured.remedies import geometry, paint, spacing, strokes, surroundings
+from fixui.loop.fixers.measured.remedies.base import Complaint, Remedy, Remove, Rename, Step, ancestors, shortfall
+from fixui.tools.browser.mount import ElementRef
 from fixui.tools.gate.reference import Reference
 from fixui.tools.gate.verdict import Finding
 from fixui.tools.source import costs
+from fixui.tools.source.cascade import Styled
 from fixui.tools.source.patches import Patch, together
 from fixui.tools.source.rewriting.assign import assign, remove
 from fixui.tools.source.tracer import Tracer
@@ -27,6 +29,7 @@ _LARGEST_REBATE = 1.0  # by which a patch can be cheaper than its remedy
 # In the order of repair: what comes first moves what comes after it. The first pattern that fits counts.
 _KINDS: dict[str, Remedies] = {
     r"text": paint.letter_case,
+    r"order": surroundings.direction,
     r"font-.*": paint.plain,
     r"line-height": paint.line_height,
     r"border.*radius": paint.radius,
@@ -47,7 +50,8 @@ _BY_DISTANCE = (spacing.padding, spacing.gap, geometry.size, geometry.position)
 def is_repairable(finding: Finding) -> bool:
     has_element = bool(finding.places) and finding.places[0].element is not None
     is_property = finding.property not in _NO_PROPERTY and re.fullmatch(r"[a-z][a-z-]*", finding.property) is not None
-    return finding.check in _VALUE_CHECKS and has_element and is_property and bool(finding.expected)
+    is_value = finding.check in _VALUE_CHECKS or finding.property == "order"
+    return is_value and has_element and is_property and bool(finding.expected)
 
 
 def _kind(finding: Finding) -> tuple[int, Remedies]:
@@ -81,22 +85,42 @@ async def complaint_of(tracer: Tracer, reference: Reference, findings: tuple[Fin
     element = await tracer.inspector.styled(at.element) if at.element else None
     if not element:
         return None
-    needs_children = _kind(findings[0])[1] in (geometry.size, geometry.alignment, paint.opacity) or element.tag == "svg"
-    between = [await tracer.inspector.styled(ref) for ref in at.between]
-    children = [await tracer.inspector.styled(ref) for ref in element.children[: _MOST_CHILDREN * needs_children]]
+    kind, styled = _kind(findings[0])[1], tracer.inspector.styled
+    needs_children = kind in (geometry.size, geometry.alignment, paint.opacity) or element.tag == "svg"
+    children = element.children[:_MOST_CHILDREN] if needs_children else ()
+    siblings = _siblings(element) if kind in _BY_DISTANCE else []
+    related = [tuple(filter(None, [await styled(ref) for ref in refs])) for refs in (at.between, children, siblings)]
     design = getattr(reference, "design", None)
     layer = design.layers.get(at.node or findings[0].node) if design else None
-    return Complaint(findings, element, tuple(filter(None, between)), tuple(filter(None, children)), layer)
+    return Complaint(findings, element, related[0], related[1], related[2], layer, design)
+
+
+def _siblings(element: Styled) -> list[ElementRef]:
+    found: list[ElementRef] = []
+    for each in ancestors(element)[:-1][:_MOST_CHILDREN]:
+        if each.parent and each.ref in each.parent.children:
+            at = each.parent.children.index(each.ref)
+            before = each.parent.children[:at][-1:] if each is element else ()
+            found += [*each.parent.children[at + 1 : at + 2], *before]
+    return found
+
+
+def _remedies(complaint: Complaint) -> list[Remedy]:
+    finding, kind = complaint.first, _kind(complaint.first)[1]
+    found = list(kind(complaint))
+    if kind in _BY_DISTANCE:
+        axis = geometry.AXES["x" if re.search("left|right|width|column", finding.property) else "y"]
+        found += surroundings.surroundings(complaint, axis, shortfall(finding) or 0.0)
+    elif finding.node is None and not is_layout(finding):
+        # A rule may ask for a value that paints nothing.
+        found += [replace(each, cost=each.cost + costs.RELATED) for each in paint.plain(complaint)]
+    return sorted(found, key=lambda remedy: remedy.cost)
 
 
 async def patches_for(tracer: Tracer, complaint: Complaint) -> AsyncIterator[Patch]:
     """The cheapest first. A remedy is spelled out only when its turn may have come."""
     finding, order = complaint.first, count()
-    remedies = list(_kind(finding)[1](complaint))
-    if finding.node is None and not is_layout(finding):
-        # A rule may ask for a value that paints nothing.
-        remedies += [replace(each, cost=each.cost + costs.RELATED) for each in paint.plain(complaint)]
-    remedies.sort(key=lambda remedy: remedy.cost)
+    remedies = _remedies(complaint)
     reworded = (
         await reword(tracer, complaint.element, finding.actual, finding.expected) if finding.property == "text" else []
     )

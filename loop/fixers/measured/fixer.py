@@ -82,7 +82,7 @@ class _Attempt:
             files = SourceFiles(self.brief.workspace)
             try:
                 async with open_bench(self.brief.stage, self.cases, files) as bench:
-                    reading = await bench.read()
+                    reading = await bench.reading_with()
                     holds = pending is None or pending.is_borne_out_by(reading)
                     if holds:
                         self.repairs += pending.repairs if pending else []
@@ -120,6 +120,7 @@ class _Attempt:
         search = Search(bench, reading, own_cases, self._is_allowed, self._trials_left, self._one_guess)
         await search.run()
         self._trials_left = search.trials_left
+        self.obstacles += search.obstacles
         return search
 
     def _is_allowed(self, patch: Patch) -> bool:
@@ -133,7 +134,7 @@ class _Attempt:
     def _is_final(self, search: Search) -> bool:
         """The loop verifies on a fresh load anyway, so one more here is only for telling which patch to drop."""
         is_watching = len(self.cases) > len(self.brief.job.cases)
-        return not is_watching and not search.reading.symptoms and all(each.patch.exact for each in search.repairs)
+        return not is_watching and search.is_exhausted and all(each.patch.exact for each in search.repairs)
 
     def _write(self, files: SourceFiles, search: Search, before: Reading) -> _Written | None:
         workspace, edits = self.brief.workspace, merge([repair.patch for repair in search.repairs]).edits

@@ -1,6 +1,7 @@
 """What an attempt says of itself."""
 
 import os
+import re
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
@@ -10,11 +11,17 @@ from fixui.tools.source.files import SourceFiles
 from fixui.tools.source.users import users_of_file, users_of_token
 
 _MOST_NAMED = 8
+_SUBJECT_LENGTH = 55
 
 
 def summary(repairs: Sequence[Repair]) -> str:
-    names = list(dict.fromkeys(_subject(repair) for repair in repairs))
-    return f"Correct {_listed(names)}" if names else "No edit to a value brought the page closer."
+    """As much as fits in a commit's subject."""
+    if not repairs:
+        return "No edit to a value brought the page closer."
+    subjects = [_subject(repair) for repair in repairs]
+    names = [list(dict.fromkeys(each)) for each in (subjects, (re.sub(r"^the | of .*", "", each) for each in subjects))]
+    lines = [f"Correct {_listed(each)}" for each in names]
+    return next((line for line in lines if len(line) <= _SUBJECT_LENGTH), lines[0])
 
 
 def _subject(repair: Repair) -> str:

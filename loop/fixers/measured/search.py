@@ -14,11 +14,12 @@ from fixui.tools.source.patches import Patch, TextEdit
 Edits = frozenset[TextEdit]
 Group = tuple[int, tuple[Finding, ...]]  # a case, and findings of it that go together
 
-_TRIALS_PER_COMPLAINT = 45
+_TRIALS_PER_COMPLAINT = 50
 # Once a patch helps but leaves something, those that cost this much more are still tried for a clean cure.
 _WORTH_A_CLEAN_CURE = 6.0
 # While a layer is missing or extra, a distance may be off for that reason alone.
 _DEAREST_BESIDE_STRUCTURE = 2.5
+_DEAREST_SURE_EDIT = costs.ADDED + costs.LITERAL + costs.NEXT_CHOICE
 _IN_EM = ("line-height", "letter-spacing")
 
 
@@ -31,6 +32,8 @@ class Search:
     trials_left: int
     one_guess: bool = False  # stop after the first patch that needs a fresh load to confirm it
     repairs: list[Repair] = field(default_factory=list)
+    obstacles: list[str] = field(default_factory=list)
+    is_exhausted: bool = False  # a fresh load would offer nothing more
 
     async def run(self) -> None:
         groups = self._groups()
@@ -38,15 +41,50 @@ class Search:
             await self._blame_tokens(groups)
         if len(groups) > 1 and not self.one_guess:
             await self._all_at_once(groups)
+        self.is_exhausted = await self._one_by_one()
+        await self._drop_needless()
+        if self.is_exhausted:
+            await self._drop_makeshifts()
+
+    async def _one_by_one(self) -> bool:
+        """Returns whether all that could be tried has been."""
         tried: set[frozenset[Symptom]] = set()
-        while self.trials_left > 0 and not (self.one_guess and not all(each.patch.exact for each in self.repairs)):
+        while self.trials_left > 0:
             groups = [each for case, group in self._groups() for each in _whole_then_singly(case, group)]
             group = next((each for each in groups if frozenset(symptoms(*each)) not in tried), None)
             if group is None:
-                return
+                break
+            if self.one_guess and not all(each.patch.exact for each in self.repairs):
+                return False
             tried.add(frozenset(symptoms(*group)))
             if not await self._cure(group):
-                return
+                return False
+        return True
+
+    async def _drop_needless(self) -> None:
+        """A corrected token also cures what was first patched where it showed."""
+        tokens = [token for each in self.repairs for token in each.patch.tokens]
+
+        def sidesteps(patch: Patch) -> bool:
+            named = any(token in edit.text for token in tokens for edit in patch.edits)
+            return bool(tokens) and not patch.tokens and (named or patch.cost >= costs.TOKEN_DROPPED)
+
+        for repair in [each for each in self.repairs if sidesteps(each.patch)]:
+            rest = [each for each in self.repairs if each is not repair]
+            without = await self.bench.reading_with(rest)
+            if without.symptoms <= self.reading.symptoms:
+                self.repairs, self.reading = rest, without
+
+    async def _drop_makeshifts(self) -> None:
+        """While a layout stays wrong, its cause is unknown, and an added margin only papers over one sign of it."""
+        unsolved = {case for case, findings in self._groups() if is_layout(findings[0])}
+        sound = [
+            each
+            for each in self.repairs
+            if not (each.case in unsolved and is_layout(each.findings[0]) and each.patch.cost > _DEAREST_SURE_EDIT)
+        ]
+        if len(sound) < len(self.repairs):
+            self.repairs, self.reading = sound, await self.bench.reading_with(sound)
 
     def _groups(self) -> list[Group]:
         verdicts = self.reading.verdicts[: self.own_cases]
@@ -125,7 +163,13 @@ class Search:
 
     async def _trial(self, repairs: list[Repair]) -> Reading:
         self.trials_left -= 1
-        return await self.bench.trial(repairs, self.reading)
+        after = await self.bench.trial(repairs, self.reading)
+        self.obstacles += [
+            f"An edit was left out, since the page couldn't be judged with it: {now.reason}"
+            for now, before in zip(after.verdicts, self.reading.verdicts, strict=True)
+            if now.outcome == "undetermined" != before.outcome
+        ]
+        return after
 
     @staticmethod
     def _must_wait(findings: tuple[Finding, ...], patch: Patch, repairs: list[Repair]) -> bool:

@@ -26,6 +26,7 @@ from fixui.tools.source.templates.outline import Span
 from fixui.tools.source.written import Foreign, Goal, Splice, Written
 
 _FROM_THEME = "$theme"
+_PLACING = re.compile(r"flex(-grow|-shrink)?|margin-.*|.*-self|width|grid-(row|column)")
 _MOST_LISTS = 3
 _TELLING_LIST = 3
 _USUAL_BREAKPOINT = 768
@@ -181,7 +182,7 @@ class Tailwind:
             is_namespaced = theme.version < 4
             blank = ClassName(theme.prefix * (not is_namespaced) + variant + pseudo, "", theme.prefix * is_namespaced)
             classes = " ".join(str(blank.becoming(name)) for _, name in choices)
-            additions = await self._additions(element, classes)
+            additions = await self._additions(element, classes, places=all(map(_PLACING.fullmatch, goal)))
             found += [Patch((edit,), (), cost + extra + rank * _NEXT_VARIANT) for extra, edit in additions]
         return found
 
@@ -204,13 +205,18 @@ class Tailwind:
         sheets = [await self._context.sheet_of(rule) for rule in own]
         return bool(own) and not any(sheet and sheet.is_tailwind for sheet in sheets)
 
-    async def _additions(self, element: Styled, classes: str) -> list[tuple[float, TextEdit]]:
+    async def _additions(self, element: Styled, classes: str, *, places: bool) -> list[tuple[float, TextEdit]]:
+        """Where a component stands, and how much room it takes, is for its caller to say."""
         uses = await self._context.uses(element)
+        at_call_site = -costs.NEXT_CHOICE if places else costs.AT_CALL_SITE - costs.ADDED
         near = [each for each in await class_lists(self._context, element) if not uses or each.file is uses[0].file]
         found = [(index * costs.NEXT_CHOICE, each.extended(classes)) for index, each in enumerate(near[:_MOST_LISTS])]
-        for use in uses[:2]:
+        parent = await self._context.uses(element.parent) if element.parent else []
+        # Only a component's outermost element can get classes from its caller.
+        is_outermost = len(uses) > 1 and uses[1] not in [replace(each, is_own=False) for each in parent[1:2]]
+        for use in uses[: 1 + is_outermost]:
             if edit := _in_tag(use, classes):
-                found.append((costs.NEXT_CHOICE if use.is_own else costs.AT_CALL_SITE - costs.ADDED, edit))
+                found.append((costs.NEXT_CHOICE if use.is_own else at_call_site, edit))
         return found
 
 

@@ -6,7 +6,8 @@ from dataclasses import replace
 from fixui.tools.source import costs
 from fixui.tools.source.atoms import expand, text_of
 from fixui.tools.source.cascade import Declaration, Styled, hands_down
-from fixui.tools.source.css.properties import INHERITED, initial
+from fixui.tools.source.css.properties import INHERITED, family, initial
+from fixui.tools.source.css.values import same
 from fixui.tools.source.patches import Patch, Restyle, dearer, ranked, together
 from fixui.tools.source.rewriting.replacements import Replacement, Way
 from fixui.tools.source.rewriting.shorthands import slot, ways
@@ -146,7 +147,7 @@ def _depth_cost(tracer: Tracer, replacement: Replacement, depth: int) -> float:
 async def _removal_cost(tracer: Tracer, written: Written, goal: Goal) -> float | None:
     """None unless the element would have just the wanted values without the declaration."""
     declaration = written.rendered
-    if not {*declaration.longhands} <= {*goal} and not declaration.name.startswith(("background", "text-decoration")):
+    if declaration.name in goal and len(declaration.longhands) > 1:
         return None
     is_stray = True
     for longhand, wanted in goal.items():
@@ -154,7 +155,21 @@ async def _removal_cost(tracer: Tracer, written: Written, goal: Goal) -> float |
         if not wanted.equals(value):
             return None
         is_stray &= overrides or (wanted.equals(initial(longhand)) and longhand != "font-weight")
-    return costs.STRAY_REMOVED if is_stray else written.removal_cost
+    if is_stray and await _is_all_stray(tracer, declaration, goal):
+        return costs.STRAY_REMOVED
+    return written.removal_cost if {*declaration.longhands} <= {*goal} else None
+
+
+async def _is_all_stray(tracer: Tracer, declaration: Declaration, goal: Goal) -> bool:
+    """Whether the rest of a shorthand says nothing new, or only repeats the value that is wrong."""
+    computed = declaration.owner.computed
+    wrong = {computed.get(longhand) for longhand in goal}
+    for longhand in {*declaration.longhands} - {*goal}:
+        present, (value, _) = computed.get(longhand, ""), await _value_without(tracer, declaration, longhand)
+        is_idle = declaration.name.startswith(("background", "text-decoration")) and "url(" not in declaration.value
+        if not (is_idle or present in wrong or same(present, value, family(longhand), declaration.owner.units())):
+            return False
+    return True
 
 
 async def _value_without(tracer: Tracer, declaration: Declaration, longhand: str) -> tuple[str, bool]:

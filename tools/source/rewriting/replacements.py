@@ -25,7 +25,9 @@ class Replacement:
     def splice(self, depth: int) -> tuple[Written, Splice]:
         first, last = self.run[0].trail[depth], self.run[-1].trail[depth]
         parts = tuple(_spelling(part, depth, first) if isinstance(part, Atom) else part for part in self.parts)
-        return first.written, Splice(first.start, last.end, parts)
+        if first.inside == last.inside:
+            return first.written, Splice(first.start, last.end, parts)
+        return first.written, Splice((first.inside or (first.start,))[0], (last.inside or (last.end,))[-1], parts)
 
 
 Way = list[Replacement]  # all of them together make the change

@@ -29,7 +29,7 @@ def ways(name: str, atoms: Sequence[Atom], goal: Goal, *, rtl: bool = False) -> 
     own = longhands(name, rtl=rtl)
     if not atoms or (len(own) > 1 and atoms[0].text in _GLOBAL_KEYWORDS):
         return []
-    if name in POSITIONAL:
+    if name in POSITIONAL and name not in goal:
         return _positional(own, atoms, goal)
     runs: dict[tuple[Atom, ...], Wanted] = {}
     insertions: dict[str, Replacement] = {}
@@ -52,7 +52,7 @@ def ways(name: str, atoms: Sequence[Atom], goal: Goal, *, rtl: bool = False) -> 
 def slot(name: str, atoms: Sequence[Atom], longhand: str) -> Sequence[Atom]:
     """The atoms that set the longhand; none where the shorthand leaves it out."""
     own = longhands(name)
-    if len(own) == 1 or not atoms:
+    if len(own) == 1 or not atoms or longhand == name:
         return atoms
     if name in POSITIONAL:
         return [atoms[positions(len(atoms), len(own))[own.index(longhand)]]] if len(atoms) <= len(own) else []

@@ -104,6 +104,8 @@ KEYWORDS: dict[str, dict[str, str]] = {
     "justify-content": _named("justify-", *_PLACES, *_SPREADS),
     "justify-items": _named("justify-items-", *_PLACES),
     "justify-self": _named("justify-self-", *_PLACES, "auto"),
+    "display": _named("", "flex", "grid", "block"),
+    "flex": {"1": "flex-1"},
     "flex-direction": {"row": "flex-row", "column": "flex-col"},
     "flex-wrap": _named("flex-", "wrap", "nowrap"),
     "flex-grow": {"1": "grow", "0": "grow-0"},

@@ -3,10 +3,12 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from fixui.tools.figma.model.layers import Layer
+from fixui.tools.figma.model.layers import Design, Layer
 from fixui.tools.gate.verdict import Finding
 from fixui.tools.source.cascade import Declaration, Styled
-from fixui.tools.source.css.values import length
+from fixui.tools.source.css.values import length, px
+
+_MEASURING_ERROR = 0.3
 
 
 @dataclass(frozen=True)
@@ -17,7 +19,9 @@ class Complaint:
     element: Styled
     between: tuple[Styled, ...] = ()
     children: tuple[Styled, ...] = ()
+    siblings: tuple[Styled, ...] = ()  # its neighbours, and what follows each of its ancestors
     layer: Layer | None = None  # None under rules
+    design: Design | None = None
 
     @property
     def first(self) -> Finding:
@@ -63,6 +67,11 @@ def shortfall(finding: Finding) -> float | None:
     """By how many pixels the value has to grow. None where either value is no length."""
     wanted, actual = length(finding.expected), length(finding.actual)
     return None if wanted is None or actual is None else wanted - actual
+
+
+def settled(pixels: float) -> str:
+    """A length reached by adding a measured distance. Near a whole pixel, the rest is the measuring's."""
+    return px(round(pixels) if abs(pixels - round(pixels)) <= _MEASURING_ERROR else pixels)
 
 
 def ancestors(element: Styled, below: Styled | None = None) -> list[Styled]:

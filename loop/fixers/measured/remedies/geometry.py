@@ -4,7 +4,15 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from fixui.loop.fixers.measured.remedies.base import Complaint, Remedy, ancestors, assigning, removing, shortfall
+from fixui.loop.fixers.measured.remedies.base import (
+    Complaint,
+    Remedy,
+    ancestors,
+    assigning,
+    removing,
+    settled,
+    shortfall,
+)
 from fixui.tools.source import costs
 from fixui.tools.source.cascade import Styled
 from fixui.tools.source.css.pieces import tokenize
@@ -37,7 +45,7 @@ def size(complaint: Complaint) -> Iterator[Remedy]:
     extent = (layer.horizontal if axis.size == "width" else layer.vertical) if layer else None
     is_fixed = extent is None or extent.intent == "fixed"
     values = {each.property: px(element.pixels(each.property) + (shortfall(each) or 0)) for each in complaint.findings}
-    if all(_is_stated(element, name) for name in values):
+    if all(is_stated(element, name) for name in values):
         # A picture is measured by its ink, which is blurred at the edges and may not reach them.
         natural = {name: element.natural_size[name] for name in values}
         if all(own and abs(own - (length(values[name]) or 0)) <= _INK_SLACK for name, own in natural.items()):
@@ -46,6 +54,11 @@ def size(complaint: Complaint) -> Iterator[Remedy]:
             )
         yield assigning(0.0 if is_fixed else costs.RELATED, element, values, may_add=False)
     yield from sizes_of(element, axis, delta, costs.RELATED)
+    frame = sum(
+        element.pixels(f"padding-{side}") + element.pixels(f"border-{side}-width") for side in (axis.start, axis.end)
+    )
+    if element.computed["box-sizing"] == "content-box" and abs(frame + delta) < 1:
+        yield assigning(-costs.ADDED - costs.NEXT_CHOICE, element, {"box-sizing": "border-box"})
     yield from _tracks(element, axis, delta)
     yield from _spans(complaint, axis)
     yield from strays(element, axis, costs.INDIRECT if is_fixed else 0.0)
@@ -76,20 +89,20 @@ def position(complaint: Complaint) -> Iterator[Remedy]:
         inner = [(f"padding-{axis.start}", 1)] if depth else []
         shifts = [(axis.start, 1), (axis.end, -1), (f"margin-{axis.start}", 1), (f"margin-{axis.end}", -1), *inner]
         for longhand, sign in shifts:
-            if _is_stated(each, longhand):
-                moved = px(each.pixels(longhand) + sign * delta)
+            if is_stated(each, longhand):
+                moved = settled(each.pixels(longhand) + sign * delta)
                 yield assigning(
                     cost + (not each.pixels(longhand)) * costs.INDIRECT, each, {longhand: moved}, may_add=False
                 )
-        yield from strays(each, axis, cost + costs.INDIRECT)
+        yield from strays(each, axis, cost + costs.INDIRECT, keeps_size=depth == 0)
         yield from alignments(each, axis, cost)
     yield from _tracks(element, axis, delta)
     yield from _spans(complaint, axis)
-    if element.parent and _is_stated(element.parent, gap := f"{axis.track}-gap"):
+    if element.parent and is_stated(element.parent, gap := f"{axis.track}-gap"):
         yield assigning(costs.INDIRECT, element.parent, {gap: px(element.parent.pixels(gap) + delta)}, may_add=False)
     margin = f"margin-{axis.start}"
     if element.place != "root":
-        yield assigning(costs.FAR_FETCHED, element, {margin: px(element.pixels(margin) + delta)})
+        yield assigning(costs.FAR_FETCHED, element, {margin: settled(element.pixels(margin) + delta)})
 
 
 def alignment(complaint: Complaint) -> Iterator[Remedy]:
@@ -126,31 +139,28 @@ def alignments(element: Styled, axis: Axis, cost: float = 0.0) -> Iterator[Remed
                 yield assigning(cost + costs.RELATED + costs.NEXT_CHOICE, holder, {longhand: value})
 
 
-def strays(element: Styled, axis: Axis, cost: float) -> Iterator[Remedy]:
+def strays(element: Styled, axis: Axis, cost: float, *, keeps_size: bool = False) -> Iterator[Remedy]:
     """Declarations that size or place an element, and may have no business there."""
-    own = (
-        axis.size,
-        f"min-{axis.size}",
-        f"max-{axis.size}",
-        f"grid-{axis.track}",
-        f"margin-{axis.start}",
-        f"margin-{axis.end}",
-    )
+    limits = (f"min-{axis.size}", f"max-{axis.size}")
+    own = (*limits, f"grid-{axis.track}", f"margin-{axis.start}", f"margin-{axis.end}", *[axis.size] * (not keeps_size))
     for longhand in element.longhands():
         declaration = element.own(longhand)
         is_reset = declaration is not None and ("*" in declaration.rule.selector or declaration.value == "0")
         if declaration and not is_reset and (longhand in own or _PLACING.fullmatch(longhand)):
-            yield removing(cost + costs.RELATED, declaration)
+            # A limit that binds and shouldn't is more likely out of place than out of tune.
+            room = (element.pixels(longhand) - element.pixels(axis.size)) if longhand in limits else None
+            binds = room is not None and (room >= 0 if longhand.startswith("min") else room <= 0)
+            yield removing(costs.RELATED if binds else cost + costs.RELATED, declaration)
 
 
 def sizes_of(element: Styled, axis: Axis, delta: float, cost: float) -> Iterator[Remedy]:
     """The sizes and limits that an element states, changed by so much."""
     for longhand in (axis.size, f"min-{axis.size}", f"max-{axis.size}", "flex-basis"):
-        if _is_stated(element, longhand) and (grown := element.pixels(axis.size) + delta) > 0:
+        if is_stated(element, longhand) and (grown := element.pixels(axis.size) + delta) > 0:
             yield assigning(cost, element, {longhand: px(grown)}, may_add=False)
 
 
-def _is_stated(element: Styled, longhand: str) -> bool:
+def is_stated(element: Styled, longhand: str) -> bool:
     """Whether the author gave it a length. A percentage or `auto` says something that no length should replace."""
     declaration = element.own(longhand)
     if not declaration or length(element.computed[longhand]) is None:
@@ -186,11 +196,10 @@ def _flexibility(element: Styled, axis: Axis, delta: float) -> Iterator[Remedy]:
     if parent and parent.computed["display"].endswith("flex") and parent.computed["flex-direction"] == axis.along:
         if delta > 0:
             yield assigning(-costs.NEXT_CHOICE, element, {"flex-shrink": "0"})
+        yield assigning(0.0, element, {"flex": "1"})
         yield assigning(costs.RELATED, element, {"flex-grow": "1" if delta > 0 else "0"})
     elif delta > 0 and axis.size == "width":
         yield assigning(costs.INDIRECT, element, {"width": "100%"})
-    if element.computed["box-sizing"] == "content-box" and delta < 0:
-        yield assigning(-costs.INDIRECT, element, {"box-sizing": "border-box"})
 
 
 def _paddings(element: Styled, axis: Axis, delta: float) -> Iterator[Remedy]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from fixui.loop.fixers.measured.remedies.base import Complaint, Remedy, ancestors, assigning, shortfall
+from fixui.loop.fixers.measured.remedies.base import Complaint, Remedy, ancestors, assigning, settled, shortfall
 from fixui.loop.fixers.measured.remedies.geometry import AXES, alignments, sizes_of, strays
 from fixui.tools.source import costs
 from fixui.tools.source.cascade import Styled
@@ -22,7 +22,7 @@ def padding(complaint: Complaint) -> Iterator[Remedy]:
         values = {f"padding-{each}": box.pixels(f"padding-{each}") + delta for each, delta in sides.items()}
         if min(values.values()) > -_CLOSE:
             cost = rank * costs.NEXT_CHOICE + is_right_already * costs.FAR_FETCHED
-            yield assigning(cost, box, {name: px(max(value, 0)) for name, value in values.items()})
+            yield assigning(cost, box, {name: settled(max(value, 0)) for name, value in values.items()})
     inner = [each for child in complaint.between for each in ancestors(child, below=box) if box in each.lineage()]
     for each in inner:
         yield from _distances(each, side, missing[side], wanted, ("margin", "padding", ""))
@@ -48,13 +48,17 @@ def _sides_to_change(complaint: Complaint, missing: dict[str, float]) -> list[di
             if is_twin[side, other] and box.computed[f"padding-{side}"] == box.computed[f"padding-{other}"]
         } | missing
 
+    if not complaint.layer:
+        return [missing]
     pairs = [(side, other) for side in SIDES for other in SIDES]
     if layout:
         designed = layout.padding._asdict()
-        return [with_twins({pair: designed[pair[0]] == designed[pair[1]] for pair in pairs}), missing]
-    return (
-        [with_twins({pair: OPPOSITE[pair[0]] == pair[1] for pair in pairs}), missing] if complaint.layer else [missing]
-    )
+        guesses = [{pair: designed[pair[0]] == designed[pair[1]] for pair in pairs}]
+    else:
+        guesses = [{pair: OPPOSITE[pair[0]] == pair[1] for pair in pairs}]
+    if len(missing) > 2:
+        guesses.insert(0, dict.fromkeys(pairs, True))
+    return [*map(with_twins, guesses), missing]
 
 
 def gap(complaint: Complaint) -> Iterator[Remedy]:
@@ -76,7 +80,7 @@ def gap(complaint: Complaint) -> Iterator[Remedy]:
     for each, side in ends[-1:]:
         grown = each.pixels(f"margin-{side}") + delta
         for value in dict.fromkeys([grown, wanted]):
-            yield assigning(costs.INDIRECT + (value < 0) * costs.FAR_FETCHED, each, {f"margin-{side}": px(value)})
+            yield assigning(costs.INDIRECT + (value < 0) * costs.FAR_FETCHED, each, {f"margin-{side}": settled(value)})
     if common.computed["display"].startswith("table") and (spacing := common.winner("border-spacing")):
         yield assigning(costs.RELATED, spacing.owner, {"border-spacing": px(wanted)})
     yield from alignments(after, axis)
@@ -92,7 +96,7 @@ def _gaps(complaint: Complaint, holder: Styled, wanted: float) -> Iterator[Remed
         return
     cost = 0.0 if abs(values[name] - wanted) < _CLOSE else costs.RELATED
     cost += costs.INDIRECT * (abs(holder.pixels(name) - wanted) < _CLOSE)
-    spelled = {longhand: px(max(value, 0)) for longhand, value in values.items()}
+    spelled = {longhand: settled(max(value, 0)) for longhand, value in values.items()}
     # In a single row or column the other gap shows nowhere, and people write `gap`.
     if len(values) == 1 and holder.pixels("row-gap") == holder.pixels("column-gap"):
         yield assigning(cost, holder, dict.fromkeys(("row-gap", "column-gap"), spelled[name]))
@@ -115,5 +119,5 @@ def _distances(element: Styled, side: str, delta: float, wanted: float, kinds: t
             cost = costs.NEXT_CHOICE if value in (0, wanted) and present else costs.RELATED
             cost += (not present) * costs.RELATED + (value != present + delta) * costs.RELATED
             if present and element.computed.get(twin) == element.computed[longhand]:
-                yield assigning(cost, element, dict.fromkeys((longhand, twin), px(value)), may_add=False)
-            yield assigning(cost + costs.NEXT_CHOICE, element, {longhand: px(value)}, may_add=value == 0)
+                yield assigning(cost, element, dict.fromkeys((longhand, twin), settled(value)), may_add=False)
+            yield assigning(cost + costs.NEXT_CHOICE, element, {longhand: settled(value)}, may_add=value == 0)

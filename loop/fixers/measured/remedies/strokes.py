@@ -154,6 +154,10 @@ def _drawings(element: Styled, wanted: _Stroke, *, is_padded_right: bool = False
     if paddings := _paddings(element, wanted.sides, -width):
         yield Remedy(misplaced, (border, *paddings))
     others = _shadows(element)
+    # A stray shadow may have displaced the one that drew the stroke.
+    for name in ("--tw-shadow", "box-shadow"):
+        if (stray := element.own(name)) and sum(each.authored for each in element.contenders(name)) > 1:
+            yield Remedy(0.0, (Remove(stray),))
     if wanted.sides == SIDES:
         offset = {"outline-offset": px(-inside)} if inside else {}
         outline = {f"outline-{part}": value for part, value in parts.items()} | offset
