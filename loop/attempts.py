@@ -61,9 +61,7 @@ class Attempts:
         if not self.record.attempts:
             self.record.before = self.record.before or self.record.after
             if self.best.guards:
-                self.note(
-                    [f"`{job.guards.check_command}` failed before any edit, and no attempt passes while it does."]
-                )
+                self.note(["The check command failed before any edit, and no attempt passes while it does."])
         site.run.save()
         self.tell("result", outcome_of(self.record.after))
 
@@ -91,11 +89,11 @@ class Attempts:
     async def judge(self) -> Judgement:
         """The edited code, with its guards."""
         self.tell("working", "verifying", len(self.record.attempts) + 1)
-        judgement = await self._site.judge(self.job, edited=True)
-        judgement = await self._check.on_trial(self.job, judgement)
-        if all_render(judgement) or self.best is None:
-            judgement = await self._neighbours.on_trial(self.job, judgement, self.workspace)
-        return judgement
+        await self._check.run_on_trial(self.job)  # first: it may rewrite files, as `eslint --fix` does
+        judgement = self._check.with_trial(self.job, await self._site.judge(self.job, edited=True))
+        if self.best and all_render(self.best) and not all_render(judgement):
+            return judgement  # it will be undone, whatever the neighbours say
+        return await self._neighbours.on_trial(self.job, judgement, self.workspace)
 
     async def commit(self, fixer: Fixer, edits: Edits, judgement: Judgement, undone_because: str | None) -> None:
         site, name = self._site, self.job.name

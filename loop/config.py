@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import glob
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
@@ -41,7 +42,7 @@ def _number_as_text(value: object) -> object:
 
 def _relative(globs: tuple[str, ...]) -> tuple[str, ...]:
     """As in .gitignore, a slash at the start means the project's folder."""
-    return tuple(glob.lstrip("/") or "*" for glob in globs)
+    return tuple(each.lstrip("/") or "*" for each in globs)
 
 
 def _shape(value: object) -> str:
@@ -157,6 +158,15 @@ class Config(Table):
     def overridden(self, **options: object) -> Config:
         """With the options that the user gave on top. None means not given."""
         return self.model_copy(update={key: value for key, value in options.items() if value is not None})
+
+    def protected(self, project: Path) -> list[Path]:
+        """What no fixer or agent may edit: the examples and rules that components are judged by, and `protect`."""
+        names = [look.example for entry in self.components for look in (entry, *entry.cases)]
+        names += [entry.rules for entry in self.components]
+        for pattern in (each.removesuffix("/**") for each in self.protect):
+            # The pattern itself too, since a path may hold brackets, or not exist yet.
+            names += [pattern, *glob.glob(pattern, root_dir=project, recursive=True)]  # noqa: PTH207
+        return [project / name for name in names if name]
 
     def component_named(self, name: str) -> Component | None:
         return next((each for each in self.components if each.name and each.name.casefold() == name.casefold()), None)

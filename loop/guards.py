@@ -39,12 +39,13 @@ class CheckCommand:
             raise FixuiError(f"The check command `{command}` can't be run: {one_line(self._at_tip[command].output)}")
         return self._added(judgement, job, self._at_tip[command])
 
-    async def on_trial(self, job: Job, judgement: Judgement) -> Judgement:
-        self._on_trial = {}
-        if not (command := job.guards.check_command):
-            return judgement
-        self._on_trial[command] = await self._run(command)
-        return self._added(judgement, job, self._on_trial[command])
+    async def run_on_trial(self, job: Job) -> None:
+        command = job.guards.check_command
+        self._on_trial = {command: await self._run(command)} if command else {}
+
+    def with_trial(self, job: Job, judgement: Judgement) -> Judgement:
+        command = job.guards.check_command
+        return self._added(judgement, job, self._on_trial[command]) if command else judgement
 
     def keep_trial(self) -> None:
         self._at_tip = self._on_trial

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import glob
 from collections.abc import AsyncIterator, Iterable
 from contextlib import ExitStack, asynccontextmanager
 from dataclasses import dataclass
@@ -52,14 +51,7 @@ class Worksite:
 
     def workspace(self, job: Job) -> Workspace:
         mirror = self.worktree.mirror
-        listed = (look.example for entry in self.config.components for look in (entry, *entry.cases))
-        protected = [
-            *self.relative(job.protected),
-            *mirror.nested,
-            *(self.project / example for example in listed if example),
-            *(self.project / entry.rules for entry in self.config.components if entry.rules),
-            *(self.project / name for pattern in self.config.protect for name in _matching(self.project, pattern)),
-        ]
+        protected = [*self.relative(job.protected), *mirror.nested, *self.config.protected(self.project)]
         return Workspace(
             self.worktree.root,
             self.project,
@@ -127,12 +119,6 @@ class Worksite:
         if record.branch != self.branch.name:
             record.branch = self.branch.name
             self.run.save()
-
-
-def _matching(folder: Path, pattern: str) -> list[str]:
-    """The pattern itself too, since a path may hold brackets, or not exist yet."""
-    pattern = pattern.removesuffix("/**")
-    return [pattern, *glob.glob(pattern, root_dir=folder, recursive=True)]  # noqa: PTH207
 
 
 @asynccontextmanager

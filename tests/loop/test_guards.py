@@ -101,3 +101,10 @@ async def test_a_protected_file_is_never_edited(stage, tmp_path):
     run, card = await fix(stage, repo, fixer="measured")
     assert card.before.verdict == "fail"
     assert "card.css" not in git(repo, "diff", "--name-only", "main", run.record.branch or "main")
+
+
+async def test_what_a_check_command_rewrites_is_judged_before_it_is_committed(stage, tmp_path):
+    undo = f"sed 's/{RIGHT_RADIUS}/border-radius: 2px;/' card.css > linted && mv linted card.css"
+    repo = card_repo(tmp_path / "card", "radius", files={"fixui.toml": f'check = "{undo}"\n' + ENTRY})
+    _, card = await fix(stage, repo, fixer="measured")
+    assert (card.verdict, card.attempts[0].kept) == ("fail", False)
