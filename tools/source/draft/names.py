@@ -88,4 +88,5 @@ def without(name: str, dropped: Collection[str]) -> str:
 
 
 def _echoes_text(layer: Layer, name: str) -> bool:
-    return layer.text is not None and len(words(name)) > 1 and layer.text.characters.strip().startswith(name.strip())
+    """Figma names text after its words. One plain word, such as "Title", is as good as a given name."""
+    return layer.text is not None and not name.isalpha() and layer.text.characters.strip().startswith(name.strip())

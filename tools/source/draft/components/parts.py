@@ -203,7 +203,7 @@ def _shared_variant(group: list[Element], groups: list[list[Element]]) -> str:
 
 def _merge_looks(members: list[Element], labels: list[str]) -> Slot:
     """Gives the first member the styles of all, each under its `data-variant`."""
-    [(usual, _)] = Counter(labels).most_common(1)
+    usual = "default" if "default" in labels else Counter(labels).most_common(1)[0][0]
     examples = dict(zip(labels, members, strict=True))
     variant = Slot(usual, "variant", content=False, prop="variant", choices=tuple(examples))
     columns = {label: [dict(each.style) for each in member.walk()] for label, member in examples.items()}

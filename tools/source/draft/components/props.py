@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from fixui.tools.source.draft.names import camel, distinct, phrase, qualified
+from fixui.tools.source.draft.names import camel, distinct, phrase, qualified, words
 from fixui.tools.source.draft.tree import Element, Slot, slots
 
 CHILDREN = "children"
@@ -14,7 +14,7 @@ _RESERVED = (
     "public return static super switch this throw true try typeof undefined var void while with yield "
     "children is key ref style slot styles item index variant constructor"
 )
-_VAGUE = {"row", "stack", "group", "box", "text", "list", "content", "top", "bottom"}
+_VAGUE = {"row", "stack", "group", "box", "text", "list", "content", "top", "bottom", "field", "and"}
 
 
 def bind(root: Element, chosen: Sequence[Slot], takes_children: bool = False) -> list[Slot]:
@@ -43,7 +43,8 @@ def _plain(name: str) -> str:
 
 
 def _places(around: tuple[str, ...]) -> list[str]:
-    return [place for name in around[:-1] if (place := phrase(name)) and place not in _VAGUE]
+    places = (" ".join([word for word in words(name) if word not in _VAGUE][-2:]) for name in around[:-1])
+    return [phrase(place) for place in places if phrase(place)]
 
 
 def _wording(slot: Slot) -> list[str]:

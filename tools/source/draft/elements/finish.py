@@ -1,15 +1,14 @@
 """What can only be settled on the whole tree: labels, valid nesting, heading levels and inherited type."""
 
-from collections import Counter
 
 from fixui.tools.figma.model import px
 from fixui.tools.source.draft.elements.controls import label_controls
+from fixui.tools.source.draft.elements.inheritance import inherit_type
 from fixui.tools.source.draft.names import kebab, phrase
 from fixui.tools.source.draft.tree import Element
 
 _PHRASING_ONLY = ("button", "label", "a")
 _BLOCKS = ("div", "p", "h2", "article", "ul", "ol", "li")
-_INHERITED = (("font-family",), ("color",), ("font-size", "line-height"))
 _PAGE_HEIGHT = 600  # with a header or a footer, a root this tall is a page, and has the first heading
 
 
@@ -20,7 +19,7 @@ def finish(root: Element) -> None:
     _settle_landmarks(root)
     _group_radios(root)
     _stretch_controls(root)
-    _inherit_type(root)
+    inherit_type(root)
 
 
 def _keep_phrasing(element: Element, inside: bool) -> None:
@@ -87,28 +86,3 @@ def _stretch_controls(root: Element) -> None:
             style["width"] = f"calc(100% - {px(inset)})" if inset else "100%"
     if root.tag in ("a", "label", "button", "input", "select", "textarea", "img"):
         root.style.setdefault("display", "block")
-
-
-def _inherit_type(root: Element) -> None:
-    """The root states the commonest type, and each string only how it differs. Size and line height go together."""
-    strings = [each for each in root.walk() if "font-family" in each.style and "line-height" in each.style]
-    for element in strings:
-        if element.style.get("font-weight") == "400" and not _is_heading(element):
-            del element.style["font-weight"]
-    if root in strings or len(strings) < 2:
-        return
-    kinds = {(each.name, repr(each.style)): each for each in strings}.values()  # twenty list items count once
-    for names in _INHERITED:
-        found = Counter(tuple(each.style.get(name, "") for name in names) for each in kinds)
-        [(common, count)] = found.most_common(1)
-        if (count < 2 and len(found) > 1) or not all(common) or common == ("transparent",):
-            continue
-        root.style |= dict(zip(names, common, strict=True))
-        for element in strings:
-            sized_by_browser = _is_heading(element) and "font-size" in names
-            if tuple(element.style.get(name, "") for name in names) == common and not sized_by_browser:
-                element.style = {name: value for name, value in element.style.items() if name not in names}
-
-
-def _is_heading(element: Element) -> bool:
-    return element.tag[:1] == "h" and element.tag[1:].isdigit()

@@ -15,7 +15,8 @@ from fixui.tools.source.draft.layers.flow import (
 )
 
 LATER_SIBLINGS = "& > :not(:first-child)"
-_SCREEN_WIDTH = 768  # from here on, a root with auto layout is a section of a page, and is fluid
+_TABLET_WIDTH = 768
+_PHONE = (320, 568)
 
 
 def container_css(layer: Layer) -> tuple[Style, dict[str, Style]]:
@@ -50,7 +51,7 @@ def root_css(layer: Layer) -> Style:
         style["width"] = "fit-content"
     elif not (layer.layout or layer.text) or not layer.transform.is_identity or _overflows(layer):
         style["width"] = width
-    elif layer.horizontal.intent == "fixed" and layer.local.width < _SCREEN_WIDTH:
+    elif layer.horizontal.intent == "fixed" and not _spans_the_screen(layer):
         style |= {"width": width, "max-width": "100%"}
     if layer.vertical.intent != "hug":
         style["height"] = px(layer.local.height)
@@ -75,6 +76,13 @@ def spare_width(layer: Layer, parent: Layer, parents_spare: float) -> float:
     if parent.layout.mode == "column" or parent.layout.wrap:
         return spare - layer.local.width
     return spare - _rigid_width(parent)
+
+
+def _spans_the_screen(root: Layer) -> bool:
+    """A section of a page, or a phone's whole screen."""
+    width, height = root.local.width, root.local.height
+    framed = any(root.radii) or root.stroke is not None
+    return width >= _TABLET_WIDTH or (width >= _PHONE[0] and height >= _PHONE[1] and not framed)
 
 
 def _is_row(layer: Layer) -> bool:

@@ -128,8 +128,8 @@ def _replaced_by(parent: Layer, child: Layer) -> Layer | None:
         if child.kind != "box" or child.children or child.stroke or child.shadows or child.blur or any(child.radii):
             return None
         child = replace(child, radii=parent.radii)
-    horizontal = _joint_extent(parent.horizontal, child.horizontal)
-    vertical = _joint_extent(parent.vertical, child.vertical)
+    horizontal = _joint_extent(parent.horizontal, child.horizontal, child.kind)
+    vertical = _joint_extent(parent.vertical, child.vertical, child.kind)
     if not (horizontal and vertical):
         return None
     named = child if (child.kind == "box" and given_name(child)) or not given_name(parent) else parent
@@ -145,9 +145,11 @@ def _replaced_by(parent: Layer, child: Layer) -> Layer | None:
     )
 
 
-def _joint_extent(outer: Extent, inner: Extent) -> Extent | None:
+def _joint_extent(outer: Extent, inner: Extent, kind: str) -> Extent | None:
     if inner.intent == "fill" or (inner.intent == "fixed" and inner.constraint in ("stretch", "scale")):
         intent = outer.intent
+    elif kind == "text" and outer.intent == "fixed":
+        intent = "fixed"
     elif outer.intent in ("hug", inner.intent):
         intent = inner.intent
     else:
