@@ -21,7 +21,7 @@ def manifests(name):
 def installed(name):
     """A folder with the project's manifests, and the packages that its own package manager installs for them."""
     digest = hashlib.sha256(b"".join(path.read_bytes() for path in manifests(name))).hexdigest()[:12]
-    folder = CACHE / f"{name}-{digest}"
+    folder = CACHE / f"{Path(name).name}-{digest}"
     folder.mkdir(parents=True, exist_ok=True)
     with FileLock(folder / "install.lock"):
         if not (folder / "complete").exists():
@@ -50,8 +50,11 @@ def link_or_copy(source, target):
 
 
 def copy_app(name, folder, avatar=None):
-    """The project from tests/stacks/apps, ready to run. `avatar` is the picture that its testimonial shows."""
-    shutil.copytree(APPS / name, folder, dirs_exist_ok=True)
+    """A project from tests/stacks/apps, or at a path, ready to run. `avatar` is its testimonial's picture."""
+    for file in filter(Path.is_file, (APPS / name).rglob("*")):  # one by one, as the source may be read-only
+        copy = folder / file.relative_to(APPS / name)
+        copy.parent.mkdir(parents=True, exist_ok=True)
+        shutil.copyfile(file, copy)
     cache = installed(name)
     for manifest in (APPS / name).rglob("package.json"):
         packages = manifest.parent.relative_to(APPS / name) / "node_modules"

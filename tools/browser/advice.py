@@ -11,7 +11,7 @@ from fixui.tools.errors import FixuiError, RenderError, UndeterminedError
 if TYPE_CHECKING:
     from fixui.tools.browser.view import View
 
-WANTS_PROVIDER = re.compile(r"provider|context|must be used|within|inject|router|store|no \w+ set", re.I)
+WANTS_PROVIDER = re.compile(r"provider|context|must be used|inject|router>|pinia|no \w+ set", re.I)
 WANTS_PROPS = re.compile(r"\bundefined\b|\bnull\b|not a function|not iterable")
 LIBRARY_FRAME = re.compile(r"\s+at .*(node_modules|@fixui|<anonymous>|sb-preview|/vite-inject).*")
 STACK_LINES = 8
@@ -36,7 +36,7 @@ def failure(view: "View", status: dict[str, Any]) -> Exception:
     if "invalid" in status:
         return FixuiError(f"{status['invalid']} is not a valid selector.")
     if "leftFor" in status:
-        where = urlsplit(status["leftFor"]).path if view.is_own(status["leftFor"]) else status["leftFor"]
+        where = view.in_users_words(status["leftFor"]) if view.is_own(status["leftFor"]) else status["leftFor"]
         return UndeterminedError(f"{name} navigates away, to {where}. Render that page, or stop the redirect.")
     lines = [line for line in status["error"].splitlines() if not LIBRARY_FRAME.fullmatch(line)]
     error = view.in_users_words("\n".join(lines[:STACK_LINES]))

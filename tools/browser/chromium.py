@@ -72,6 +72,7 @@ class Chromium:
     def __init__(self) -> None:
         self._playwright: Playwright | None = None
         self._browser: Browser | None = None
+        self._closing = False
         self._lock = asyncio.Lock()
 
     async def running(self) -> Browser:
@@ -83,6 +84,8 @@ class Chromium:
     async def _launch(self) -> Browser:
         program = installed_browser()
         self._playwright = self._playwright or await async_playwright().start()
+        if self._closing:
+            raise FixuiError("The browser has been closed.")
         if program is None and not Path(self._playwright.chromium.executable_path).exists():
             raise FixuiError(f"No browser was found. {INSTALL_HINT}")
         try:
@@ -94,6 +97,7 @@ class Chromium:
             raise FixuiError(f"{program or 'Chromium'} did not start ({cause}). {INSTALL_HINT}") from error
 
     async def close(self) -> None:
+        self._closing = True
         async with self._lock:
             browser, playwright = self._browser, self._playwright
             self._browser = self._playwright = None

@@ -41,7 +41,7 @@ async def navigate(view: View, patience: float) -> None:
         failure = RenderError if "ERR_HTTP_RESPONSE_CODE" in reason else UndeterminedError
         raise failure(f"{name} could not be loaded: {reason}") from error
     if response and not response.ok:
-        view.traffic.failed[url] = "Document"
+        view.traffic.status = response.status
         raise RenderError(f"{name} answers with HTTP {response.status}.")
 
 

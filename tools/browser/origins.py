@@ -35,8 +35,9 @@ class Origins:
     async def _locate(self, place: dict[str, Any]) -> Location | None:
         if "stack" not in place:
             return self._location(place["file"], place["line"], place["column"])
-        # The first frame is React's own jsx function; the second is its caller.
-        for url, line, column in FRAME.findall(place["stack"])[1:2]:
+        # The first frame is React's own jsx function. Wrappers of it may follow, and then comes the tag.
+        callers = [frame for frame in FRAME.findall(place["stack"])[1:] if "jsx-dev-runtime" not in frame[0]]
+        for url, line, column in callers[:1]:
             if url not in self._maps:
                 self._maps[url] = await self._map_of(url)
             if (found := self._maps[url]) and (mapped := found[0].origin(int(line) - 1, int(column) - 1)):

@@ -19,7 +19,7 @@ MOST_CAPTURES = 8
 async def steady_capture(view: "View", box: Box) -> bytes:
     previous = await _capture(view, box)
     for _ in range(MOST_CAPTURES):
-        latest = await _capture(view, box)
+        latest = previous if view.free else await _capture(view, box)
         if latest == previous:
             return await asyncio.to_thread(_assemble, latest, box, view.frame.scale)
         previous = latest

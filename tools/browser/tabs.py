@@ -113,8 +113,8 @@ class Tabs:
         await tab.close()
 
     async def close(self) -> None:
-        await asyncio.wait([self._first])
         await self.chromium.close()
+        await asyncio.wait([self._first])
 
     async def _lend(self, tab: Tab, patience: float) -> tuple[Tab, CDPSession]:
         cdp = await tab.page.context.new_cdp_session(tab.page)

@@ -12,6 +12,7 @@ class Traffic:
     def __init__(self, cdp: CDPSession) -> None:
         self.requested: set[str] = set()
         self.failed: dict[str, str] = {}  # address to kind: Stylesheet, Font, Image, Script...
+        self.status = 200  # of the page itself
         self.navigations = 0
         self.activity = 0  # rises whenever something that is painted starts or ends loading
         self._open: dict[str, tuple[str, str]] = {}

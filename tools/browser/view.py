@@ -60,11 +60,13 @@ class View:
         return urlsplit(url).netloc == urlsplit(self.address.url).netloc
 
     def in_users_words(self, message: str) -> str:
-        return re.sub(r"http://\w+\.fixui\.localhost:\d+/", "", self.host.in_users_words(message))
+        return re.sub(r"http://\w+\.fixui\.localhost:\d+/(~/)?", "", self.host.in_users_words(message))
 
     async def note_files(self, served: set[Path]) -> None:
         lent = {file for url in self.traffic.requested if (file := self._files.file_of(url))}
-        self.loaded_files = {file for file in served | lent if "node_modules" not in file.parts}
+        modules = await self.call("webpackModules") if self.address.kind in ("app", "route", "story") else []
+        bundled = {file for name in modules if (file := self.host.file_of(name))}
+        self.loaded_files = {file for file in served | lent | bundled if "node_modules" not in file.parts}
 
     def file_of(self, url: str) -> Path | None:
         """The absolute path of the file that is served at an address."""

@@ -11,11 +11,12 @@ import tempfile
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from filelock import FileLock, Timeout
-
-from fixui.tools.home import home_folder
 from fixui.tools.project.layout import CACHES, project_files
+
+if TYPE_CHECKING:
+    from filelock import FileLock
 
 LARGEST_COPY = 20_000_000  # bytes; anything larger is data, and is linked
 
@@ -100,8 +101,12 @@ class Mirror:
         return self.place_of(file.resolve()) if file.is_symlink() else file
 
 
-def _claim_folder() -> tuple[Path, FileLock]:
+def _claim_folder() -> tuple[Path, "FileLock"]:
     """A new folder, locked while it is in use. Those that a killed run left are removed first."""
+    from filelock import FileLock, Timeout
+
+    from fixui.tools.home import home_folder
+
     home = home_folder("mirrors")
     with FileLock(home / "lock"):
         for folder in filter(Path.is_dir, home.iterdir()):

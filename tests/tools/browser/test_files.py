@@ -8,7 +8,7 @@ from fixui.tools.browser.hosts.files import FileServer, Site
 from fixui.tools.browser.mount import Mount
 from fixui.tools.errors import FixuiError
 from tests.support.pages import page, style
-from tests.support.repos import write_files
+from tests.support.repos import make_repo, write_files
 
 
 @pytest.fixture(scope="module")
@@ -21,7 +21,7 @@ def site(tmp_path_factory):
     (root / "out.css").symlink_to(outside / "outside.css")
     (root / "env.css").symlink_to(root / ".env")
     server = FileServer()
-    yield urlsplit(server.url_of(Site(root, root, root / "login.json"), root / "index.html"))
+    yield urlsplit(server.url_of(Site(root, root, root, root / "login.json"), root / "index.html"))
     server.close()
 
 
@@ -46,7 +46,7 @@ def test_pages_and_assets_are_served(site, path):
     ],
 )
 def test_secrets_and_the_outside_are_not(site, path):
-    assert status(site, path) == 404
+    assert status(site, path) == status(site, f"/~{path}") == 404
 
 
 def test_nothing_is_served_without_the_sites_own_host_name(site):
@@ -58,6 +58,18 @@ async def test_a_page_in_an_awkward_folder_with_absolute_links_and_no_charset(st
     write_files(tmp_path, {"my site #1/页面.html": html, "my site #1/css/стиль 1.css": "\ufeffp { order: 1 }\r\n"})
     async with stage.open(Mount(tmp_path, Path("my site #1/页面.html"))) as view:
         assert (await style(view, "order"), await view.page.inner_text("p")) == ("1", "Größe")
+
+
+async def test_a_page_may_link_above_the_project_within_its_repository(stage, tmp_path):
+    html = "<link rel='stylesheet' href='../a.css'><link rel='stylesheet' href='/a.css'><p>a</p>"
+    write_files(tmp_path, {"pages/index.html": html, "pages/a.css": "p { z-index: 2 }", "a.css": "p { order: 1 }"})
+    mount = Mount(tmp_path / "pages", Path("index.html"))
+    with pytest.raises(FixuiError, match="Run fixui from a folder that holds both"):
+        async with stage.open(mount):
+            pass
+    make_repo(tmp_path)
+    async with stage.open(mount) as view:
+        assert (await style(view, "order"), await style(view, "z-index")) == ("1", "2")
 
 
 async def test_one_more_stylesheet_may_come_from_outside_the_project(stage, tmp_path):

@@ -94,7 +94,7 @@ async def test_dialogs_and_popups_are_dismissed(stage, tmp_path):
     [
         ("(function tick() { a.textContent = Math.random(); requestAnimationFrame(tick) })()", "keeps changing"),
         ("while (true);", "loops"),
-        ("location = 'other.html'", "navigates away, to /other.html"),
+        ("location = 'other.html'", "navigates away, to other.html"),
         ("setTimeout(() => location.reload(), 20)", "navigates away"),
     ],
 )
@@ -124,6 +124,8 @@ async def test_a_moving_canvas_is_undetermined(stage, tmp_path):
     with pytest.raises(UndeterminedError, match="no two pictures"):
         async with stage.open(mount) as view:
             await view.screenshot()
+    async with stage.browse(mount) as view:
+        assert picture(await view.screenshot()).size == (300, 150)
 
 
 async def test_a_page_that_throws_says_where(stage, tmp_path):

@@ -9,14 +9,15 @@ from urllib.parse import SplitResult, quote, unquote, urlsplit
 from fixui.tools.browser.hosts.base import Address, Host, Report
 from fixui.tools.browser.hosts.server import DevServer, Project
 from fixui.tools.browser.mount import Mount
+from fixui.tools.browser.traffic import Traffic
 from fixui.tools.errors import FixuiError
 from fixui.tools.processes import Command
 from fixui.tools.project.layout import outermost_package
-from fixui.tools.project.stack import Package, packages_below
+from fixui.tools.project.stack import Package
 
 PRINTED_PORT = re.compile(r"https?://(?:localhost|127\.0\.0\.1|\[::1\]):(\d+)")
 SETTINGS = ("package.json", "[tj]sconfig*.json", "*.config.*")
-BUNDLED_FILE = re.compile(rb'"(file:///[^"]+)"')
+BUNDLED_FILE = re.compile(rb'"(?:\(rsc\)/(?=\.)|(?=file:///))([^"!\\]+)"')
 
 
 def parse_url(text: str) -> SplitResult:
@@ -73,12 +74,12 @@ class RunningApp(Host):
 
 
 class CommandHost(DevServer):
+    solid_packages = True  # Turbopack and Vite both refuse files that a link leads to outside the project
+
     def __init__(self, project: Project) -> None:
         super().__init__(project)
         self._maps_read: set[tuple[Path, int]] = set()
         self._bundled: set[Path] = set()
-        # Turbopack refuses packages that are links to somewhere outside the project.
-        self.solid_packages = any("next" in package.dependencies for package in packages_below(project.package.folder))
 
     def copied_folders(self) -> set[Path]:
         """All that may change, since nothing tells which files an arbitrary server reads."""
@@ -110,15 +111,15 @@ class CommandHost(DevServer):
         scheme = url.scheme if is_local(url) and url.scheme else "http"
         return Address(url._replace(scheme=scheme, netloc=f"{name}:{self.port}").geturl(), "app")
 
-    async def report(self, address: Address, requested: set[str], failed: set[str]) -> Report:
-        report = await super().report(address, requested, failed)
+    async def report(self, address: Address, traffic: Traffic) -> Report:
+        report = await super().report(address, traffic)
         settings = {self.mirror.original_of(file) for pattern in SETTINGS for file in self.folder.glob(pattern)}
         files = report.files | settings | await asyncio.to_thread(self._bundled_files)
-        return Report(files, report.stale, self.last_words() if address.url in failed else None)
+        return Report(files, report.stale, log=self.last_words() if traffic.status >= 500 else None)
 
     def _bundled_files(self) -> set[Path]:
-        """Next.js serves bundles, and keeps server components to itself. Its source maps name what went in."""
-        for file in self.folder.glob(".next/**/*.map"):
+        """Next.js serves bundles, and keeps server components to itself. Its output names what went in."""
+        for file in (*self.folder.glob(".next/**/*.map"), *self.folder.glob(".next/**/server/app/**/page.js")):
             with contextlib.suppress(OSError):  # it is still writing
                 if (stamp := (file, file.stat().st_mtime_ns)) not in self._maps_read:
                     self._maps_read.add(stamp)

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Literal
 
 from fixui.tools.browser.mount import Mount
+from fixui.tools.browser.traffic import Traffic
 
 # "component" is mounted by fixui's script, "route" by a page that fixui adds to an app.
 Kind = Literal["page", "component", "route", "story", "app"]
@@ -24,6 +25,7 @@ class Report:
     files: set[Path] = field(default_factory=set)  # those that the page was made from
     stale: bool = False  # it has to be loaded again
     error: str | None = None  # why it didn't compile
+    log: str | None = None  # what the server printed, where it failed to give the page
 
 
 class Host:
@@ -37,8 +39,8 @@ class Host:
         """The project's file behind an address, or behind a path that the server gave out."""
         return None
 
-    async def report(self, address: Address, requested: set[str], failed: set[str]) -> Report:
-        return Report({file for url in requested if (file := self.file_of(url))})
+    async def report(self, address: Address, traffic: Traffic) -> Report:
+        return Report({file for url in traffic.requested if (file := self.file_of(url))})
 
     def in_users_words(self, message: str) -> str:
         """A message without the server's scratch folder and port, which differ from run to run."""

@@ -12,6 +12,7 @@ from urllib.parse import quote, unquote, urlsplit
 
 from fixui.tools.protection import is_secret
 
+ON_DISK = "/~/"
 ASSET_TYPES = {
     ".css": "text/css",
     ".svg": "image/svg+xml",
@@ -34,20 +35,23 @@ PAGE_TYPES = {
 
 @dataclass(frozen=True)
 class Site:
-    """A folder, as one page sees it."""
+    """A folder, as one page sees it.
 
-    root: Path
-    home: Path  # the page's own folder; "/styles.css" may mean any folder from there up to the root
+    The page is at /~/ plus its path from `top`, so its relative links work as they do on disk. A link such as
+    "/styles.css" falls outside that, and may mean any folder from the page's own up to the top.
+    """
+
+    top: Path
+    project: Path  # beyond it, no data is served
+    home: Path  # the page's own folder
     hidden: Path | None = None  # a saved login
     assets_only: bool = False  # for a stylesheet that is lent to a page from elsewhere
 
     def file(self, url_path: str) -> Path | None:
-        relative = unquote(url_path).lstrip("/")
-        if "\0" in relative:
-            return None
-        between = [folder for folder in (self.home, *self.home.parents) if folder.is_relative_to(self.root)]
-        for base in (self.root, *between, self.root / "public"):
-            with contextlib.suppress(OSError):
+        relative = unquote(url_path.removeprefix(ON_DISK)).lstrip("/")
+        around = [folder for folder in (self.home, *self.home.parents) if folder.is_relative_to(self.top)]
+        for base in [self.top] if url_path.startswith(ON_DISK) else [self.project, *around, self.project / "public"]:
+            with contextlib.suppress(OSError, ValueError):
                 path = base / relative / "index.html" if (base / relative).is_dir() else base / relative
                 if path.is_file():
                     return path.resolve() if self._may_serve(path) else None
@@ -55,16 +59,17 @@ class Site:
 
     def _may_serve(self, path: Path) -> bool:
         real = path.resolve()
-        if real == self.hidden or real.suffix.lower() not in (ASSET_TYPES if self.assets_only else PAGE_TYPES):
+        suffix = real.suffix.lower()
+        if real == self.hidden or suffix not in (ASSET_TYPES if self.assets_only else PAGE_TYPES):
             return False
         # Installed packages are links to elsewhere, in a worktree and under pnpm.
-        packaged = "node_modules" in real.parts and "node_modules" in path.parts and ".." not in path.parts
-        if packaged:
+        if "node_modules" in real.parts and "node_modules" in path.parts and ".." not in path.parts:
             return True
-        if not real.is_relative_to(self.root):
+        within = next((folder for folder in (self.home, self.project, self.top) if real.is_relative_to(folder)), None)
+        if within is None or (suffix == ".json" and not real.is_relative_to(self.project)):
             return False
-        below = real.relative_to(self.home if real.is_relative_to(self.home) else self.root)
-        return not (any(part.startswith(".") for part in below.parts) or is_secret(real.relative_to(self.root)))
+        dotted = any(part.startswith(".") for part in real.relative_to(within).parts)
+        return not dotted and not is_secret(real.relative_to(self.top))
 
 
 class FileServer(socketserver.ThreadingTCPServer):
@@ -82,7 +87,7 @@ class FileServer(socketserver.ThreadingTCPServer):
         host = next((host for host, known in self.sites.items() if known == site), None)
         host = host or f"{secrets.token_hex(12)}.fixui.localhost:{self.server_address[1]}"
         self.sites[host] = site
-        return f"http://{host}/{quote(file.relative_to(site.root).as_posix())}"
+        return f"http://{host}{ON_DISK}{quote(file.relative_to(site.top).as_posix())}"
 
     def file_of(self, url: str) -> Path | None:
         parts = urlsplit(url)
@@ -90,7 +95,7 @@ class FileServer(socketserver.ThreadingTCPServer):
         return site.file(parts.path) if site else None
 
     def forget(self, root: Path) -> None:
-        self.sites = {host: site for host, site in self.sites.items() if not site.root.is_relative_to(root)}
+        self.sites = {host: site for host, site in self.sites.items() if not site.project.is_relative_to(root)}
 
     def close(self) -> None:
         self.shutdown()

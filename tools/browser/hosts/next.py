@@ -1,20 +1,24 @@
 """One component alone in a Next.js project, on a route that exists only in the mirror."""
 
 import asyncio
+import contextlib
 import hashlib
 import json
 import os
 import re
+import time
 from pathlib import Path
 
 from fixui.tools.browser.hosts.apps import CommandHost
-from fixui.tools.browser.hosts.base import Address, Report
+from fixui.tools.browser.hosts.base import Address
 from fixui.tools.browser.hosts.server import NODE_SCRIPTS
 from fixui.tools.browser.mount import Mount
 from fixui.tools.errors import FixuiError
 from fixui.tools.processes import Command
 from fixui.tools.project.scripts import Script
 
+NOTICE_SECONDS = 15
+BASE_PATH = re.compile(r"""\bbasePath:\s*["']/([^"']+)""")
 SERVER_ONLY = re.compile(r"""["'](server-only|next/headers)["']|export (default )?async function""")
 
 
@@ -34,13 +38,15 @@ class NextHost(CommandHost):
     async def locate(self, mount: Mount) -> Address:
         path, is_new = self._write_route(mount)
         if is_new:
-            await asyncio.sleep(0.2)  # for its watcher; a route that is still unknown is loaded again
+            await asyncio.to_thread(self._wait_for_route, path)
         return Address(f"http://localhost:{self.port}/{path}", "route")
 
-    async def report(self, address: Address, requested: set[str], failed: set[str]) -> Report:
-        report = await super().report(address, requested, failed)
-        unknown = address.url in failed and self.last_words().rstrip().rpartition("\n")[2].count(" 404 ") > 0
-        return Report(report.files, report.stale or unknown, report.error)
+    def _wait_for_route(self, path: str) -> None:
+        """Its watcher takes a moment to notice a new one."""
+        deadline = time.monotonic() + NOTICE_SECONDS
+        with contextlib.suppress(OSError):  # a server that has died is noticed after the load
+            while self.request("HEAD", f"/{path}")[0] == 404 and time.monotonic() < deadline:
+                time.sleep(0.1)
 
     def _write_route(self, mount: Mount) -> tuple[str, bool]:
         """Its path, and whether it is new."""
@@ -61,7 +67,9 @@ class NextHost(CommandHost):
             page.parent.mkdir(exist_ok=True)
             page.write_text(code, encoding="utf-8")
         steps = [step for step in page.parent.relative_to(routes).parts if not step.startswith("(")]
-        return "/".join("en" if step.startswith("[") else step for step in steps), is_new
+        config = self.project.package.config("next.config")
+        base = BASE_PATH.findall(Script.read(config).text)[:1] if config else []
+        return "/".join([*base, *("en" if step.startswith("[") else step for step in steps)]), is_new
 
     def _router(self) -> tuple[Path, Path]:
         """The folder of routes, and the one in it whose layout brings the global styles."""

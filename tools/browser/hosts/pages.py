@@ -1,11 +1,16 @@
 """HTML pages, served as they are."""
 
+import re
 from pathlib import Path
+from urllib.parse import unquote
 
 from fixui.tools.browser.hosts.base import Address, Host
 from fixui.tools.browser.hosts.files import FileServer, Site
 from fixui.tools.browser.mount import Mount
 from fixui.tools.errors import FixuiError
+from fixui.tools.project.layout import upwards
+
+STYLESHEET_ABOVE = re.compile(r"""<link[^>]*\bhref=["'](\.\./[^"'?]+\.css)""")
 
 
 class PageHost(Host):
@@ -17,8 +22,16 @@ class PageHost(Host):
         root, page = mount.root.resolve(), (mount.root / mount.target).resolve()
         if not page.is_relative_to(root):
             raise FixuiError(f"{mount.target} is outside the project's folder, {mount.root}.")
+        *_, outermost = upwards(root)
+        top = outermost if (outermost / ".git").exists() else root
+        for link in STYLESHEET_ABOVE.findall(page.read_text(encoding="utf-8-sig", errors="replace")):
+            sheet = (page.parent / unquote(link)).resolve()
+            if sheet.is_file() and not sheet.is_relative_to(top):
+                raise FixuiError(
+                    f"{mount.target} links {link}, which is outside {top}. Run fixui from a folder that holds both."
+                )
         login = (root / mount.login_state).resolve() if mount.login_state else None
-        return Address(self._files.url_of(Site(root, page.parent, login), page), "page")
+        return Address(self._files.url_of(Site(top, root, page.parent, login), page), "page")
 
     def file_of(self, url: str) -> Path | None:
         return self._files.file_of(url)

@@ -22,6 +22,7 @@ from fixui.tools.browser.hosts.storybook import Storybook, ViteStorybook
 from fixui.tools.browser.hosts.vite import PAGE_SUFFIXES, ViteHost
 from fixui.tools.browser.mount import Mount
 from fixui.tools.errors import FixuiError, RenderError
+from fixui.tools.project.layout import repository_top
 from fixui.tools.project.stack import Package, packages_around, packages_below
 
 COMPONENT_SUFFIXES = (".tsx", ".jsx", ".ts", ".js", ".mjs", ".vue", ".svelte")
@@ -55,8 +56,9 @@ class Hosts:
             root, sheet = mount.root.resolve(), (mount.root / name).resolve()
             if not sheet.is_file():
                 raise FixuiError(f"The stylesheet {name} does not exist.")
-            folder = root if sheet.is_relative_to(root) else sheet.parent
-            urls.append(self.files.url_of(Site(folder, sheet.parent, assets_only=True), sheet))
+            top = repository_top(root)
+            folder = top if sheet.is_relative_to(top) else sheet.parent
+            urls.append(self.files.url_of(Site(folder, folder, sheet.parent, assets_only=True), sheet))
         return urls
 
     async def release(self, root: Path) -> None:

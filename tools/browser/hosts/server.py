@@ -13,6 +13,7 @@ from urllib.parse import unquote, urlsplit
 
 from fixui.tools.browser.hosts.base import Address, Host, Report
 from fixui.tools.browser.mount import Mount
+from fixui.tools.browser.traffic import Traffic
 from fixui.tools.errors import FixuiError, RenderError
 from fixui.tools.processes import Child, Command
 from fixui.tools.project.layout import repository_top
@@ -22,6 +23,9 @@ from fixui.tools.project.stack import Package
 
 NODE_SCRIPTS = Path(__file__).with_name("node")
 START_SECONDS = 300
+LAST_WORDS = 1500  # characters
+STACK_FRAME = re.compile(r"^ +at .*\n", re.M)
+ERROR_LINE = re.compile(r"^.*(error\b|⨯)", re.M | re.I)
 QUIET = {"BROWSER": "none", "DO_NOT_TRACK": "1", "NEXT_TELEMETRY_DISABLED": "1", "STORYBOOK_DISABLE_TELEMETRY": "1"}
 
 
@@ -52,6 +56,7 @@ class DevServer(Host):
     def __init__(self, project: Project) -> None:
         self.project = project
         self.port = 0
+        self.web_root: Path | None = None  # where "/" is, if not the package's folder
         self._edition = 0
         self._mirror: Mirror | None = None
         self._child: Child | None = None
@@ -110,15 +115,16 @@ class DevServer(Host):
             address = await self.locate(mount)
             return Address(address.url, address.kind, self._edition + address.edition)
 
-    async def report(self, address: Address, requested: set[str], failed: set[str]) -> Report:
+    async def report(self, address: Address, traffic: Traffic) -> Report:
         if address.edition != self._edition or not await self._is_up():
             return Report(stale=True)
-        return await super().report(address, requested, failed)
+        return await super().report(address, traffic)
 
     def file_of(self, url: str) -> Path | None:
         parts = urlsplit(url)
         path = unquote(parts.path).removeprefix("/@fs") if parts.scheme else url.partition("?")[0].removeprefix("/@fs")
-        bases = (self.folder, self.folder / "public", self.mirror.top)
+        root = self.web_root or self.folder
+        bases = (root, root / "public", self.folder, self.mirror.top)
         for candidate in (*(base / path.lstrip("/") for base in bases), self.folder / path):
             original = self.mirror.original_of(Path(os.path.normpath(candidate)))
             if original.is_absolute() and os.path.isfile(original):  # noqa: PTH113 (it never raises)
@@ -130,14 +136,18 @@ class DevServer(Host):
         return re.sub(rf"http://[\w.]+:{self.port}/(@fs/?)?|\?[tv]=\w+", "", message)
 
     def last_words(self) -> str:
-        return self.in_users_words(self._child.output.strip())[-2000:] if self._child else ""
+        """Its output from the first error on, or else the end of it, without stack traces."""
+        output = self.in_users_words(STACK_FRAME.sub("", self._child.output)).strip() if self._child else ""
+        error = ERROR_LINE.search(output)
+        return output[error.start() :][:LAST_WORDS] if error else output[-LAST_WORDS:]
 
-    def request(self, method: str, path: str, body: str | None = None) -> bytes:
-        """Raises OSError where the server is gone."""
+    def request(self, method: str, path: str, body: str | None = None) -> tuple[int, bytes]:
+        """The status and the body. Raises OSError where the server is gone."""
         connection = http.client.HTTPConnection("127.0.0.1", self.port, timeout=START_SECONDS)
         try:
             connection.request(method, path, body, {"X-Fixui-Key": self.mirror.scratch.name})
-            return connection.getresponse().read()
+            response = connection.getresponse()
+            return response.status, response.read()
         except http.client.HTTPException as error:
             raise ConnectionError(error) from error
         finally:

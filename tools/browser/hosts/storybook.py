@@ -13,6 +13,7 @@ from fixui.tools.browser.hosts.base import Address, Report
 from fixui.tools.browser.hosts.server import NODE_SCRIPTS, DevServer
 from fixui.tools.browser.hosts.vite import PluginServer
 from fixui.tools.browser.mount import Mount
+from fixui.tools.browser.traffic import Traffic
 from fixui.tools.errors import FixuiError, RenderError
 from fixui.tools.processes import Command
 from fixui.tools.project.layout import outermost_package
@@ -43,7 +44,7 @@ class Storybook(DevServer):
     async def locate(self, mount: Mount) -> Address:
         assert mount.story
         try:
-            index = await asyncio.to_thread(self.request, "GET", "/index.json")
+            _, index = await asyncio.to_thread(self.request, "GET", "/index.json")
             stories = [entry for entry in json.loads(index)["entries"].values() if entry["type"] == "story"]
         except (OSError, ValueError) as error:
             raise RenderError(f"Storybook can't list its stories:\n{self.last_words()}") from error
@@ -87,7 +88,7 @@ class ViteStorybook(PluginServer, Storybook):
         address = await super().locate(mount)
         return Address(address.url, address.kind, (await self.ask("edition"))["edition"])
 
-    async def report(self, address: Address, requested: set[str], failed: set[str]) -> Report:
-        report = await super().report(address, requested, failed)
+    async def report(self, address: Address, traffic: Traffic) -> Report:
+        report = await super().report(address, traffic)
         settings = {file for file in self.mirror.original_of(self._main().parent).iterdir() if file.is_file()}
         return Report(report.files | settings, report.stale, report.error)

@@ -9,6 +9,7 @@ from typing import Any
 from fixui.tools.browser.hosts.base import Address, Report
 from fixui.tools.browser.hosts.server import NODE_SCRIPTS, DevServer
 from fixui.tools.browser.mount import Mount
+from fixui.tools.browser.traffic import Traffic
 from fixui.tools.errors import FixuiError, UndeterminedError
 from fixui.tools.processes import Command
 from fixui.tools.project.mirror import Changes
@@ -33,7 +34,9 @@ class PluginServer(DevServer):
 
     async def ask(self, action: str, **question: object) -> dict[str, Any]:
         """Raises OSError where the server is gone."""
-        reply = await asyncio.to_thread(self.request, "POST", f"/__fixui/{action}", json.dumps(question, default=str))
+        _, reply = await asyncio.to_thread(
+            self.request, "POST", f"/__fixui/{action}", json.dumps(question, default=str)
+        )
         answer: dict[str, Any] = json.loads(reply)
         if "failure" in answer:
             raise FixuiError(f"{self.name} failed: {self.in_users_words(answer['failure'])}")
@@ -54,14 +57,15 @@ class PluginServer(DevServer):
             return False
         return not answer["restart"]
 
-    async def report(self, address: Address, requested: set[str], failed: set[str]) -> Report:
+    async def report(self, address: Address, traffic: Traffic) -> Report:
         try:
-            answer = await self.ask("report", requested=[*requested], failed=[*failed])
+            answer = await self.ask("report", requested=[*traffic.requested], failed=[*traffic.failed])
         except OSError:
             return Report(stale=True)
+        self.web_root = Path(answer["root"])
         settings = [file for pattern in SETTINGS for file in self.folder.glob(pattern)]
         files = {self.mirror.original_of(Path(file)) for file in (*answer["files"], *settings)}
-        files |= {file for url in requested if (file := self.file_of(url))}
+        files |= {file for url in traffic.requested if (file := self.file_of(url))}
         stale = answer["stale"] or self._edition + answer["edition"] != address.edition
         return Report(files, stale, answer.get("error"))
 

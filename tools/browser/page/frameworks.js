@@ -22,6 +22,10 @@ function mountPoint() {
 }
 
 fixui.mount = async ({ entry, export: name, props }) => {
+  // Some plugins compile for React's hot refresh even where it is off, and expect the app's page to set it up.
+  window.__vite_plugin_react_preamble_installed__ = true;
+  window.$RefreshReg$ ??= () => {};
+  window.$RefreshSig$ ??= () => (type) => type;
   try {
     const { module, render } = await import(entry);
     thrown.length = 0; // those of the page's other scripts
@@ -76,6 +80,14 @@ function mountStatus({ kind, free, excused, args }) {
   const error = kind === "app" || kind === "route" ? overlayText() : !excused && thrown[0];
   return error && !free ? { error } : {};
 }
+
+/** The project's files in a webpack bundle, from names such as "(app-pages-browser)/./loader!./Card.js". */
+fixui.webpackModules = () =>
+  Object.keys(window)
+    .filter((name) => name.startsWith("webpackChunk"))
+    .flatMap((name) => window[name].flatMap(([, modules]) => Object.keys(modules ?? {})))
+    .map((name) => name.split("!").at(-1).replace(/^\([\w-]+\)\//, ""))
+    .filter((name) => !name.includes("node_modules/"));
 
 fixui.asksForLogin = () =>
   /\b(log-?[io]n|sign[-_]?in|o?auth\w*|sso)\b/i.test(location.pathname) || queryAll("input[type=password]").length > 0;

@@ -84,6 +84,7 @@ export function control(actions = {}) {
     for (const file of files) if (!compiledFrom.has(file)) compiledFrom.set(file, stamp(file));
     return {
       edition,
+      root: server.config.root,
       stale: outdated(files).length > 0,
       files: [...files, ...server.config.configFileDependencies, ...(actions.alsoRead?.() ?? [])],
       error: await compileError(own(failed)),

@@ -29,7 +29,8 @@ export function mounting(actions, firstTarget) {
   let server;
 
   const indexFile = () => path.join(server.config.root, "index.html");
-  const appPage = () => (fs.existsSync(indexFile()) ? fs.readFileSync(indexFile(), "utf8") : BARE_PAGE);
+  const pageFile = () => [indexFile(), path.resolve("src/app.html")].find(fs.existsSync);
+  const appPage = () => (pageFile() ? fs.readFileSync(pageFile(), "utf8").replace(/%sveltekit\.[\w.]+%/g, "") : BARE_PAGE);
 
   async function resolve(specifier, importer) {
     const resolved = await server.environments.client.pluginContainer.resolveId(specifier, importer, { scan: true }).catch(() => null);
@@ -61,7 +62,7 @@ export function mounting(actions, firstTarget) {
     mounts.set(id, mount);
     return { ...actions.edition(), path: `${PAGE}${id}.html` };
   };
-  actions.alsoRead = () => [indexFile(), ...read].filter(fs.existsSync);
+  actions.alsoRead = () => [pageFile(), ...read].filter(Boolean);
 
   async function servePage(request, response, next) {
     const id = request.url.startsWith(PAGE) && path.parse(request.url).name.slice(PAGE.length - 1);
