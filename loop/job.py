@@ -1,5 +1,6 @@
 """What the loop works on."""
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -7,6 +8,12 @@ from pathlib import Path
 from fixui.loop.config import Component
 from fixui.tools.browser.mount import Mount, State
 from fixui.tools.gate.reference import Reference
+
+# The first word of a command, or the one after an interpreter and its options.
+_SCRIPT = re.compile(
+    r"""(?:^|[;&|(])\s*(?:(?:npx\s+)?(?:node|tsx|ts-node|bun|deno\s+run|(?:ba|z)?sh|python3?)\s+(?:-\S+\s+)*)?"""
+    r"""["']?([^\s;&|()"']*[./][^\s;&|()"']+)"""
+)
 
 
 @dataclass(frozen=True)
@@ -25,6 +32,11 @@ class Guards:
 
     check_command: str | None = None
     neighbours: tuple[Component, ...] = ()  # other listed components; their designs are read only if code is shared
+
+    @property
+    def scripts(self) -> list[str]:
+        """The programs that the check command runs, which a fixer could otherwise edit into succeeding."""
+        return _SCRIPT.findall(self.check_command or "")
 
 
 @dataclass(frozen=True)

@@ -52,6 +52,7 @@ class Worksite:
     def workspace(self, job: Job) -> Workspace:
         mirror = self.worktree.mirror
         protected = [*self.relative(job.protected), *mirror.nested, *self.config.protected(self.project)]
+        protected += [self.project / script for script in job.guards.scripts]
         return Workspace(
             self.worktree.root,
             self.project,

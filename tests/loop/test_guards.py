@@ -1,5 +1,6 @@
 import pytest
 
+from fixui.loop.job import Guards
 from fixui.loop.request import Request
 from fixui.tools.errors import FixuiError
 from tests.support.card import ENTRY, SLIPS, attempt, card_repo, fix
@@ -108,3 +109,15 @@ async def test_what_a_check_command_rewrites_is_judged_before_it_is_committed(st
     repo = card_repo(tmp_path / "card", "radius", files={"fixui.toml": f'check = "{undo}"\n' + ENTRY})
     _, card = await fix(stage, repo, fixer="measured")
     assert (card.verdict, card.attempts[0].kept) == ("fail", False)
+
+
+@pytest.mark.parametrize(
+    ("command", "scripts"),
+    [
+        ("./lint.sh src/card.css && node --no-warnings tools/check.mjs", ["./lint.sh", "tools/check.mjs"]),
+        ("npx tsx 'verify.ts'; stylelint card.css", ["verify.ts"]),
+        ("npm test -- src/Card.tsx", []),
+    ],
+)
+def test_the_checks_own_scripts_are_out_of_reach_and_what_it_checks_is_not(command, scripts):
+    assert Guards(command).scripts == scripts
