@@ -51,7 +51,7 @@ async def _fix(request: Request, settings: dict[str, object], as_json: bool, sta
             workshop = await asyncio.to_thread(open_workshop, request, stage, progress, **settings)
             await asyncio.to_thread(workshop.require_repository)  # before a read of Figma is spent
             job = await workshop.plan(request)
-            import_meanwhile("scipy.ndimage", "fixui.tools.source.locate", "fixui.loop.fixers.measured")
+            import_meanwhile("fixui.tools.source.locate", "fixui.loop.fixers.measured")
             run = workshop.start_run()
             await workshop.fix(job, run)
     except BaseException as problem:

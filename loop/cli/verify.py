@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 import typer
 
 from fixui.loop.cli import options
-from fixui.loop.cli.running import import_meanwhile, open_workshop, print_json, shown_progress
+from fixui.loop.cli.running import open_workshop, print_json, shown_progress
 from fixui.loop.request import Request
 
 if TYPE_CHECKING:
@@ -44,8 +44,6 @@ async def _verify(request: Request, image: Path | None, as_json: bool, stage: "S
     with shown_progress() as progress:
         workshop = await asyncio.to_thread(open_workshop, request, stage, progress)
         job = await workshop.plan(request)
-        if job.has_design:
-            import_meanwhile("scipy.ndimage")
         judgement = await workshop.verify(job)
     _report(workshop.project, job, judgement, _save_picture(job, judgement, image), as_json)
     return options.EXIT_STATUS[judgement.outcome]
