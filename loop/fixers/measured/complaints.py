@@ -86,7 +86,9 @@ async def complaint_of(tracer: Tracer, reference: Reference, findings: tuple[Fin
     if not element:
         return None
     kind, styled = _kind(findings[0])[1], tracer.inspector.styled
-    needs_children = kind in (geometry.size, geometry.alignment, paint.opacity) or element.tag == "svg"
+    needs_children = (
+        kind in (geometry.size, geometry.position, geometry.alignment, paint.opacity) or element.tag == "svg"
+    )
     children = element.children[:_MOST_CHILDREN] if needs_children else ()
     siblings = _siblings(element) if kind in _BY_DISTANCE else []
     related = [tuple(filter(None, [await styled(ref) for ref in refs])) for refs in (at.between, children, siblings)]

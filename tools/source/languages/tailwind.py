@@ -213,7 +213,7 @@ class Tailwind:
         found = [(index * costs.NEXT_CHOICE, each.extended(classes)) for index, each in enumerate(near[:_MOST_LISTS])]
         parent = await self._context.uses(element.parent) if element.parent else []
         # Only a component's outermost element can get classes from its caller.
-        is_outermost = len(uses) > 1 and uses[1] not in [replace(each, is_own=False) for each in parent[1:2]]
+        is_outermost = len(uses) > 1 and uses[1] not in parent[1:2]
         for use in uses[: 1 + is_outermost]:
             if edit := _in_tag(use, classes):
                 found.append((costs.NEXT_CHOICE if use.is_own else at_call_site, edit))

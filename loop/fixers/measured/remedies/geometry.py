@@ -62,7 +62,7 @@ def size(complaint: Complaint) -> Iterator[Remedy]:
     yield from _tracks(element, axis, delta)
     yield from _spans(complaint, axis)
     yield from strays(element, axis, costs.INDIRECT if is_fixed else 0.0)
-    if is_fixed and element.place != "root" and (layer is None or layer.kind != "text"):
+    if not complaint.design or (is_fixed and element.place != "root" and (layer is None or layer.kind != "text")):
         yield assigning(costs.NEXT_CHOICE, element, values)
     elif is_fixed and axis.size == "height" and layer:
         yield assigning(costs.INDIRECT, element, {"height": values["height"]})
@@ -89,13 +89,17 @@ def position(complaint: Complaint) -> Iterator[Remedy]:
         inner = [(f"padding-{axis.start}", 1)] if depth else []
         shifts = [(axis.start, 1), (axis.end, -1), (f"margin-{axis.start}", 1), (f"margin-{axis.end}", -1), *inner]
         for longhand, sign in shifts:
-            if is_stated(each, longhand):
-                moved = settled(each.pixels(longhand) + sign * delta)
-                yield assigning(
-                    cost + (not each.pixels(longhand)) * costs.INDIRECT, each, {longhand: moved}, may_add=False
-                )
+            present = each.pixels(longhand)
+            moved = present + sign * delta
+            if is_stated(each, longhand) and (moved >= 0 or not longhand.startswith("padding")):
+                # A distance that wasn't there can put anything in its place, whatever the cause.
+                is_new = not present or moved < 0 < present
+                yield assigning(cost + is_new * costs.FAR_FETCHED, each, {longhand: settled(moved)}, may_add=False)
         yield from strays(each, axis, cost + costs.INDIRECT, keeps_size=depth == 0)
         yield from alignments(each, axis, cost)
+    # What is off may be the element's content, where the design has a frame that the page doesn't.
+    for child in complaint.children[:1]:
+        yield from alignments(child, axis)
     yield from _tracks(element, axis, delta)
     yield from _spans(complaint, axis)
     if element.parent and is_stated(element.parent, gap := f"{axis.track}-gap"):

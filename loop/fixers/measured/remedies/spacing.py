@@ -117,7 +117,7 @@ def _distances(element: Styled, side: str, delta: float, wanted: float, kinds: t
             if value == present or (value < 0 <= present):
                 continue
             cost = costs.NEXT_CHOICE if value in (0, wanted) and present else costs.RELATED
-            cost += (not present) * costs.RELATED + (value != present + delta) * costs.RELATED
+            cost += (not present) * costs.INDIRECT + (value != present + delta) * costs.RELATED
             if present and element.computed.get(twin) == element.computed[longhand]:
                 yield assigning(cost, element, dict.fromkeys((longhand, twin), settled(value)), may_add=False)
             yield assigning(cost + costs.NEXT_CHOICE, element, {longhand: settled(value)}, may_add=value == 0)

@@ -2,10 +2,15 @@
 
 import itertools
 import re
+from pathlib import Path
 
 import pytest
 
+from fixui.tools.browser.mount import ElementRef, Mount
 from fixui.tools.source.locate import locate
+from fixui.tools.source.patches import spliced
+from fixui.tools.source.tracer import Tracer
+from fixui.tools.source.wording import reword
 from tests.support.apps import copy_app
 from tests.support.repairs import attempt, repair, wanting, write_files
 
@@ -33,12 +38,12 @@ def version(text, side):
     return re.sub(r"«(.*?)→(.*?)»", lambda slip: slip[side], text, flags=re.S)
 
 
-async def check(stage, app, files, rules):
+async def check(stage, app, files, rules, **brief):
     """The first file is the component. After the repair, every file is as its author would have had it."""
     folder = f"src/case{next(NUMBERS)}"
     paths = {name if name.startswith("src/") else f"{folder}/{name}": text for name, text in files.items()}
     write_files(app, {path: version(text, 1) for path, text in paths.items()})
-    edits = await repair(stage, wanting(app, rules, next(iter(paths))))
+    edits = await repair(stage, wanting(app, rules, next(iter(paths))), **brief)
     assert {path: (app / path).read_text() for path in paths} == {path: version(t, 2) for path, t in paths.items()}
     return edits
 
@@ -206,3 +211,42 @@ async def test_tailwind_3(stage, tmp_path):
     values = SIDEWAYS | {"background-color": "#cff7d3", "line-height": "22.4px", "width": "41px", "row-gap": "8px"}
     await check(stage, app, {"Card.tsx": jsx(markup)}, {"p": values})
     await stage.release(app)
+
+
+async def test_a_shared_component_is_overridden_where_it_is_used(stage, app):
+    button = (
+        CN + 'export const Button = ({ className }) => <button className={cn("flex p-2", className)}>Go</button>;\n'
+    )
+    imported = 'import { Button } from "../Button";'
+    write_files(app, {"src/Button.jsx": button, "src/bar/Bar.jsx": jsx("<nav><Button /></nav>", imported)})
+    neighbour = wanting(app, {"button": {"padding": "8px"}}, "src/bar/Bar.jsx")
+    files = {"Card.jsx": jsx('<p><Button«→ className="p-3"» /></p>', imported), "src/Button.jsx": button}
+    await check(stage, app, files, {"button": {"padding": "12px"}}, watched=(neighbour,))
+
+
+async def test_a_value_for_one_width_gets_a_variant(stage, app):
+    write_files(app, {"src/Wide.jsx": jsx('<p className="flex p-2">A</p>')})
+    cases = (wanting(app, {"p": {"padding": f"{n}px"}}, "src/Wide.jsx", width) for n, width in ((8, 375), (24, 1280)))
+    await repair(stage, *cases)
+    assert (app / "src/Wide.jsx").read_text() == jsx('<p className="flex p-2 md:p-6">A</p>')
+
+
+@pytest.mark.parametrize(
+    ("source", "shown", "wanted"),
+    [
+        (jsx("<p>«Fish &amp; chip→Fish &amp; chips» {1}</p>"), "Fish & chip 1", "Fish & chips 1"),
+        (jsx("<p>{label}</p>", "const label = '«Its→It\\'s» here';"), "Its here", "It's here"),
+        (jsx("<p>«a→&#123;b&#125;»</p>"), "a", "{b}"),
+        # The text is computed, so there is no place where the design's sample could go.
+        (jsx("<p>{String(6 * 7)}</p>"), "42", "50"),
+    ],
+)
+async def test_text_is_corrected_where_it_is_typed(stage, app, source, shown, wanted):
+    name, before = f"src/Text{next(NUMBERS)}.jsx", version(source, 1)
+    write_files(app, {name: before})
+    async with stage.open(Mount(app, Path(name))) as view:
+        tracer = Tracer(view)
+        element = await tracer.inspector.styled(ElementRef(await view.page.evaluate("__fixui.pathOf(__fixui.root)")))
+        patches = await reword(tracer, element, shown, wanted)
+    changes = [(edit.start, edit.end, edit.text) for patch in patches[:1] for edit in patch.edits]
+    assert spliced(before, changes) == version(source, 2)

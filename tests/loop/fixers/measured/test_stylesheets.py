@@ -163,7 +163,7 @@ async def test_an_element_with_no_rule_gets_one_and_its_siblings_keep_their_type
     css = ".card {\n  color: #111;\n}\n"
     write_files(tmp_path, {"index.html": page(BODY), "styles.css": css})
     await repair(stage, wanting(tmp_path, {"p": {"color": "#222222"}, ".title": {"color": "#111111"}}))
-    assert (tmp_path / "styles.css").read_text() == css + "\n.card p {\n  color: #222222;\n}\n"
+    assert (tmp_path / "styles.css").read_text() == css + "\n.card p {\n  color: #222;\n}\n"
 
 
 async def test_a_token_that_is_wrong_for_all_its_users_is_corrected_once(stage, tmp_path):

@@ -1,0 +1,51 @@
+"""An edit to what other components share, and the local one that follows when it broke them."""
+
+from fixui.loop.fixers.base import PastAttempt
+from fixui.loop.fixers.measured import MeasuredFixer
+from fixui.tools.gate.verdict import Verdict
+from tests.support.repairs import attempt, judge, page, repair, wanting, write_files
+
+CSS = """:root {
+  --brand: #333333;
+}
+
+.card {
+  opacity: 0.5;
+}
+
+.btn {
+  padding-top: 4px;
+  color: var(--brand);
+}
+"""
+FILES = {
+    "index.html": page('<div class="card"><button class="btn">Buy</button></div>'),
+    "toolbar.html": page('<nav><button class="btn">Save</button></nav>'),
+    "styles.css": CSS,
+}
+WANTED = {".card": {"opacity": "0.6"}, ".btn": {"padding-top": "8px", "color": "#2c2c2c"}}
+
+
+async def test_other_users_are_named(stage, tmp_path):
+    write_files(tmp_path, FILES)
+    edits = await repair(stage, wanting(tmp_path, WANTED))
+    assert edits.notes == ("styles.css was changed, and is also used by toolbar.html.",)
+
+
+async def test_only_the_edit_that_breaks_a_neighbour_turns_local(stage, tmp_path):
+    write_files(tmp_path, FILES)
+    neighbour = wanting(tmp_path, {".btn": {"padding-top": "4px"}}, "toolbar.html")
+    await repair(stage, wanting(tmp_path, WANTED), watched=(neighbour,))
+    local = ".card {\n  opacity: 0.6;\n}\n\n.card .btn {\n  padding-top: 8px;\n}\n"
+    wanted = CSS.replace("#333333", "#2c2c2c").replace(".card {\n  opacity: 0.5;\n}\n", local)
+    assert (tmp_path / "styles.css").read_text() == wanted
+    assert (await judge(stage, neighbour)).findings == ()
+
+
+async def test_a_token_that_was_undone_is_left_alone_the_next_time(stage, tmp_path):
+    write_files(tmp_path, FILES)
+    fixer, case = MeasuredFixer(), wanting(tmp_path, {".btn": {"color": "#2c2c2c"}})
+    await attempt(stage, case, fixer=fixer)
+    write_files(tmp_path, FILES)
+    await repair(stage, case, fixer=fixer, history=(PastAttempt("measured", "", "", Verdict("fail"), kept=False),))
+    assert (tmp_path / "styles.css").read_text() == CSS.replace("var(--brand)", "#2c2c2c")

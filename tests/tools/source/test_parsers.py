@@ -1,0 +1,80 @@
+"""The parsers keep exact offsets on any input, and never raise."""
+
+from pathlib import Path
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from fixui.tools.source.css.pieces import tokenize, words
+from fixui.tools.source.css.syntax import parse
+from fixui.tools.source.files import SourceFile
+from fixui.tools.source.tailwind.utilities import ClassName
+from fixui.tools.sourcemaps import Mapped, SourceMap
+
+seeded = settings(derandomize=True, max_examples=200, deadline=None, database=None)
+
+
+def soup(*scraps):
+    return st.lists(st.sampled_from([*scraps, *"{}()[]\"'`;:, \n", "é", "🎨"]), max_size=30).map("".join)
+
+
+CSS = soup("a", "1px", "$x", "#", "@include", "/*", "*/", "//", "url(", "calc(", "!important", "\r\n", "\\", "-", ".")
+MARKUP = soup(
+    "<p", "</p>", ">", "/>", " class=", "<style>", "</style>", "<script>", "</script>", "const a = ", "${", "x"
+)
+
+
+@seeded
+@given(CSS)
+def test_pieces_are_slices_of_the_text(text):
+    for piece in [*(inner for outer in tokenize(text) for inner in outer.walk()), *words(text)]:
+        assert text[piece.start : piece.end] == piece.text
+
+
+@seeded
+@given(CSS)
+def test_values_are_where_statements_say(text):
+    for statement in (each for block in parse(text).walk() for each in block.statements):
+        assert text[statement.value_start :].startswith(statement.value)
+
+
+@seeded
+@given(MARKUP, st.sampled_from([".html", ".vue", ".svelte", ".tsx", ".ts"]))
+def test_tags_are_where_outlines_say(text, suffix):
+    file = SourceFile(Path("a").with_suffix(suffix), text)
+    assert all(tag.name in tag.opening.of(text) for tag in file.outline.tags)
+    assert all(block.start <= block.body_end for block in file.blocks)
+
+
+@seeded
+@given(soup("p-4", "-", "!", "/", "hover", "tw-"))
+def test_any_class_name_is_written_back_as_it_was(name):
+    assert str(ClassName.read(name, "tw-")) == name
+
+
+@pytest.mark.parametrize(
+    ("value", "components"),
+    [
+        ("$a ($a + 2) -$b t.$c * 2", ["$a", "($a + 2)", "-$b", "t.$c * 2"]),
+        ("12px/1.5 'A B',serif", ["12px", "/", "1.5", "'A B'", ",", "serif"]),
+        ("var(--a)var(--b) map.get($m, k) #{$n}px", ["var(--a)", "var(--b)", "map.get($m, k)", "#{$n}px"]),
+    ],
+)
+def test_components_of_a_value(value, components):
+    assert [piece.text for piece in words(value)] == components
+
+
+def test_nested_selectors_are_resolved():
+    sheet = parse(".a, .b { // it's {\n &-c { @media print { top: 0 } } i { } }", scss=True)
+    assert [block.selector for block in sheet.walk()] == ["", ".a, .b", ".a-c, .b-c", ".a-c, .b-c", ".a i, .b i"]
+
+
+def test_a_source_map_in_sections():
+    inner = {"sources": ["a.css", "b.css"], "mappings": "AAAA,gBCEG;ADDH"}
+    found = SourceMap.parse({"sections": [{"offset": {"line": 2, "column": 4}, "map": inner}]})
+    assert [found.origin(2, 3), found.origin(2, 25), found.origin(3, 0)] == [
+        None,
+        Mapped("b.css", 2, 3),
+        Mapped("a.css", 1, 0),
+    ]

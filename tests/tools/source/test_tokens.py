@@ -1,0 +1,53 @@
+import pytest
+
+from fixui.tools.source.catalog import project_tokens, token_for
+from fixui.tools.source.files import SourceFiles
+from fixui.tools.source.users import users_of_file, users_of_token
+from fixui.tools.workspace import Workspace
+from tests.support.repairs import write_files
+
+TOKENS = """:root {
+  --font-size-md: 1rem; --icon-size: 16px; --space-4: 1rem; --ds-gap-roomy: 16px; --radius-lg: 16px;
+  --grey: #f5f5f5; --surface-muted: var(--grey); --text-on-brand: #F5F5F5;
+}
+@media (prefers-color-scheme: dark) { :root { --surface-muted: #111; } }
+"""
+
+
+@pytest.mark.parametrize(
+    ("longhand", "value", "binding", "name"),
+    [
+        ("padding-left", "16px", None, "--space-4"),
+        ("padding-left", "16px", "Gap/Roomy", "--ds-gap-roomy"),
+        ("font-size", "16px", None, "--font-size-md"),
+        ("border-top-left-radius", "16px", None, "--radius-lg"),
+        ("width", "16px", None, None),
+        ("line-height", "16px", None, None),
+        ("color", "#f5f5f5", None, "--text-on-brand"),
+        ("background-color", "rgb(245 245 245)", None, "--surface-muted"),
+        ("border-top-color", "#f5f5f5", None, "--grey"),
+    ],
+)
+def test_a_token_is_chosen_by_binding_then_by_family_and_role(tmp_path, longhand, value, binding, name):
+    write_files(tmp_path, {"tokens.css": TOKENS})
+    token = token_for(project_tokens(SourceFiles(Workspace(tmp_path))), longhand, value, binding)
+    assert (token and token.name) == name
+
+
+def test_users_are_found_through_aliases_indexes_and_classes(tmp_path):
+    files = {
+        "src/ui/Button.tsx": 'export const Button = () => <b className="bg-brand" />',
+        "src/ui/index.ts": 'export * from "./Button"; export * from "./Tag"',
+        "src/Direct.tsx": 'import { Button } from "@/ui/Button"',
+        "src/Indirect.tsx": 'import { Button } from "./ui"',
+        "src/Other.tsx": 'import { Tag } from "./ui"; const look = "bg-brand-light"',
+        "src/theme.css": "@theme { --color-brand: red; }",
+        "src/a.css": "a { color: var(--color-brand) }",
+    }
+    write_files(tmp_path, files)
+    sources = SourceFiles(Workspace(tmp_path))
+    assert {path.name for path in users_of_file(sources, tmp_path / "src/ui/Button.tsx")} == {
+        "Direct.tsx",
+        "Indirect.tsx",
+    }
+    assert {path.name for path in users_of_token(sources, "--color-brand")} == {"Button.tsx", "a.css"}
