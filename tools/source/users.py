@@ -1,11 +1,35 @@
 """Who else uses a file or a token."""
 
+import os
 import re
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from fixui.tools.source.files import STYLESHEETS, TEMPLATES, SourceFile, SourceFiles
+from fixui.tools.workspace import Workspace
 
+_MOST_NAMED = 8
 _THEME_NAMESPACE = re.compile(r"--(color|spacing|radius|text|font-weight|font|leading|tracking|shadow|inset-shadow)-")
+
+
+def other_users(
+    workspace: Workspace, tokens: Iterable[str], edited: Iterable[Path], loaded: set[Path], target: Path | None
+) -> list[str]:
+    """Notes on the files that changed tokens and files reach, besides the target and those that it `loaded`."""
+    files = SourceFiles(workspace)
+
+    def named(path: Path) -> str:
+        return Path(os.path.relpath(path, workspace.project_root)).as_posix()
+
+    users = {token: list(users_of_token(files, token)) for token in dict.fromkeys(tokens)}
+    users |= {named(path): users_of_file(files, path) for path in dict.fromkeys(edited) if path != target}
+    others = {name: [named(path) for path in paths if path not in {*loaded, target}] for name, paths in users.items()}
+    return [f"{name} was changed, and is also used by {listed(paths)}." for name, paths in others.items() if paths]
+
+
+def listed(names: Sequence[str]) -> str:
+    shown = [*names[:_MOST_NAMED], *([f"{len(names) - _MOST_NAMED} more"] if names[_MOST_NAMED:] else [])]
+    return " and ".join(filter(None, [", ".join(shown[:-1]), shown[-1]]))
 
 
 def users_of_file(files: SourceFiles, path: Path) -> list[Path]:

@@ -9,7 +9,7 @@ from pathlib import Path
 from fixui.loop.fixers.base import Brief, Edits
 from fixui.loop.fixers.measured.bench import Bench, Reading, Repair, open_bench
 from fixui.loop.fixers.measured.complaints import is_repairable
-from fixui.loop.fixers.measured.report import other_users, summary
+from fixui.loop.fixers.measured.report import sharing_notes, summary
 from fixui.loop.fixers.measured.search import Search
 from fixui.loop.job import Case
 from fixui.tools.errors import RenderError, StageLostError, UndeterminedError
@@ -37,7 +37,7 @@ class MeasuredFixer:
         attempt = _Attempt(brief, [*brief.job.cases, *brief.watched], self._refused)
         await attempt.run()
         self._offered = [repair.patch for repair in attempt.repairs]
-        notes = [*attempt.obstacles, *other_users(brief, attempt.repairs, attempt.loaded)]
+        notes = [*attempt.obstacles, *sharing_notes(brief, attempt.repairs, attempt.loaded)]
         return Edits(summary(attempt.repairs), attempt.written(), tuple(dict.fromkeys(notes)))
 
     def _learn_from(self, brief: Brief) -> None:
@@ -120,7 +120,10 @@ class _Attempt:
         search = Search(bench, reading, own_cases, self._is_allowed, self._trials_left, self._one_guess)
         await search.run()
         self._trials_left = search.trials_left
-        self.obstacles += search.obstacles
+        if search.unjudgeable:
+            self.obstacles.append(
+                f"An edit was left out, since the page couldn't be judged with it: {search.unjudgeable}"
+            )
         return search
 
     def _is_allowed(self, patch: Patch) -> bool:

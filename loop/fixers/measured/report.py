@@ -1,16 +1,13 @@
 """What an attempt says of itself."""
 
-import os
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
 from fixui.loop.fixers.base import Brief
 from fixui.loop.fixers.measured.bench import Repair
-from fixui.tools.source.files import SourceFiles
-from fixui.tools.source.users import users_of_file, users_of_token
+from fixui.tools.source.users import listed, other_users
 
-_MOST_NAMED = 8
 _SUBJECT_LENGTH = 55
 
 
@@ -20,7 +17,7 @@ def summary(repairs: Sequence[Repair]) -> str:
         return "No edit to a value brought the page closer."
     subjects = [_subject(repair) for repair in repairs]
     names = [list(dict.fromkeys(each)) for each in (subjects, (re.sub(r"^the | of .*", "", each) for each in subjects))]
-    lines = [f"Correct {_listed(each)}" for each in names]
+    lines = [f"Correct {listed(each)}" for each in names]
     return next((line for line in lines if len(line) <= _SUBJECT_LENGTH), lines[0])
 
 
@@ -37,24 +34,8 @@ def _subject(repair: Repair) -> str:
     return f"the {name} of {finding.layer or finding.selector}"
 
 
-def other_users(brief: Brief, repairs: Sequence[Repair], loaded: set[Path]) -> list[str]:
-    """The files, besides the component's own, that a changed token or shared file reaches."""
-    workspace, files = brief.workspace, SourceFiles(brief.workspace)
-    target = workspace.project_root / brief.job.target if brief.job.target else None
-
-    def named(paths: Iterable[Path]) -> list[str]:
-        return [Path(os.path.relpath(path, workspace.project_root)).as_posix() for path in paths]
-
-    tokens = dict.fromkeys(token for repair in repairs for token in repair.patch.tokens)
-    edited = dict.fromkeys(edit.file for repair in repairs if not repair.patch.tokens for edit in repair.patch.edits)
-    users = {token: list(users_of_token(files, token)) for token in tokens}
-    users |= {named([path])[0]: users_of_file(files, path) for path in edited if path != target}
-    others = {
-        name: named(path for path in paths if path not in loaded and path != target) for name, paths in users.items()
-    }
-    return [f"{name} was changed, and is also used by {_listed(paths)}." for name, paths in others.items() if paths]
-
-
-def _listed(names: Sequence[str]) -> str:
-    shown = [*names[:_MOST_NAMED], *([f"{len(names) - _MOST_NAMED} more"] if names[_MOST_NAMED:] else [])]
-    return " and ".join(filter(None, [", ".join(shown[:-1]), shown[-1]]))
+def sharing_notes(brief: Brief, repairs: Sequence[Repair], loaded: set[Path]) -> list[str]:
+    tokens = [token for repair in repairs for token in repair.patch.tokens]
+    edited = [edit.file for repair in repairs if not repair.patch.tokens for edit in repair.patch.edits]
+    target = brief.workspace.project_root / brief.job.target if brief.job.target else None
+    return other_users(brief.workspace, tokens, edited, loaded, target)

@@ -17,9 +17,8 @@ Group = tuple[int, tuple[Finding, ...]]  # a case, and findings of it that go to
 _TRIALS_PER_COMPLAINT = 50
 # Once a patch helps but leaves something, those that cost this much more are still tried for a clean cure.
 _WORTH_A_CLEAN_CURE = 6.0
-# While a layer is missing or extra, a distance may be off for that reason alone.
-_DEAREST_BESIDE_STRUCTURE = 2.5
-_DEAREST_SURE_EDIT = costs.ADDED + costs.LITERAL + costs.NEXT_CHOICE
+_DEAREST_PLAIN_EDIT = 2.5
+_DEAREST_PLAIN_ADDITION = costs.ADDED + costs.LITERAL + costs.NEXT_CHOICE
 _IN_EM = ("line-height", "letter-spacing")
 
 
@@ -32,8 +31,9 @@ class Search:
     trials_left: int
     one_guess: bool = False  # stop after the first patch that needs a fresh load to confirm it
     repairs: list[Repair] = field(default_factory=list)
-    obstacles: list[str] = field(default_factory=list)
+    unjudgeable: str | None = None  # why the page couldn't be judged with some patch, such as a missing font
     is_exhausted: bool = False  # a fresh load would offer nothing more
+    _with_side_effects: list[Repair] = field(default_factory=list)
 
     async def run(self) -> None:
         groups = self._groups()
@@ -43,8 +43,7 @@ class Search:
             await self._all_at_once(groups)
         self.is_exhausted = await self._one_by_one()
         await self._drop_needless()
-        if self.is_exhausted:
-            await self._drop_makeshifts()
+        await self._drop_makeshifts()
 
     async def _one_by_one(self) -> bool:
         """Returns whether all that could be tried has been."""
@@ -76,13 +75,17 @@ class Search:
                 self.repairs, self.reading = rest, without
 
     async def _drop_makeshifts(self) -> None:
-        """While a layout stays wrong, its cause is unknown, and an added margin only papers over one sign of it."""
+        """While a layout stays wrong, its cause is unknown, and a roundabout edit only papers over one sign of it."""
         unsolved = {case for case, findings in self._groups() if is_layout(findings[0])}
-        sound = [
-            each
-            for each in self.repairs
-            if not (each.case in unsolved and is_layout(each.findings[0]) and each.patch.cost > _DEAREST_SURE_EDIT)
-        ]
+
+        def is_makeshift(repair: Repair) -> bool:
+            if repair.case not in unsolved or not is_layout(repair.findings[0]):
+                return False
+            if repair in self._with_side_effects:
+                return repair.patch.cost > _DEAREST_PLAIN_EDIT
+            return self.is_exhausted and repair.patch.cost > _DEAREST_PLAIN_ADDITION
+
+        sound = [each for each in self.repairs if not is_makeshift(each)]
         if len(sound) < len(self.repairs):
             self.repairs, self.reading = sound, await self.bench.reading_with(sound)
 
@@ -97,10 +100,11 @@ class Search:
         complaint = await complaint_of(tracer, self.bench.cases[case].reference, findings)
         if not complaint:
             return
+        # While a layer is missing or extra, a distance may be off for that reason alone.
         is_doubtful = self.reading.verdicts[case].unpaired > 0 and is_layout(findings[0])
         seen: set[Edits] = set()
         async for patch in patches_for(tracer, complaint):
-            if is_doubtful and (patch.cost > _DEAREST_BESIDE_STRUCTURE or findings[0].check == "geometry"):
+            if is_doubtful and (patch.cost > _DEAREST_PLAIN_EDIT or findings[0].check == "geometry"):
                 return
             if frozenset(patch.edits) not in seen and self.is_allowed(patch):
                 seen.add(frozenset(patch.edits))
@@ -158,17 +162,16 @@ class Search:
                 best = repair, after
         if best:
             self.repairs.append(best[0])
+            self._with_side_effects += [best[0]] if best[1].symptoms - self.reading.symptoms else []
             self.reading = best[1]
         return True
 
     async def _trial(self, repairs: list[Repair]) -> Reading:
         self.trials_left -= 1
         after = await self.bench.trial(repairs, self.reading)
-        self.obstacles += [
-            f"An edit was left out, since the page couldn't be judged with it: {now.reason}"
-            for now, before in zip(after.verdicts, self.reading.verdicts, strict=True)
-            if now.outcome == "undetermined" != before.outcome
-        ]
+        for now, before in zip(after.verdicts, self.reading.verdicts, strict=True):
+            if now.outcome == "undetermined" != before.outcome:
+                self.unjudgeable = self.unjudgeable or now.reason
         return after
 
     @staticmethod
