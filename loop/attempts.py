@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import Literal
 
 from fixui.loop.budget import Budget
+from fixui.loop.bugs import BUGS, bug_report
 from fixui.loop.fixers.base import Brief, Edits, Fixer, PastAttempt
 from fixui.loop.formatter import format_edits
 from fixui.loop.guards import CheckCommand, Neighbours
@@ -70,10 +71,10 @@ class Attempts:
         self.tell("working", _DOING.get(fixer.name, fixer.name), len(self.record.attempts) + 1)
         self.workspace.checkpoint()
         try:
-            edits = await fixer.attempt(self._brief())
-        except StageLostError:  # the stage starts what died again
+            edits = await self._attempt(fixer)
+        except BUGS as error:  # the next fixer may still succeed
             self.workspace.rollback()
-            edits = await fixer.attempt(self._brief())
+            edits = Edits("It failed.", notes=(bug_report(f"The {fixer.name} fixer", error),))
         self._trial_notes = [*edits.notes, *await format_edits(self.workspace)]
         if self.workspace.written and not edits.error:
             return replace(edits, files=self.workspace.written)
@@ -128,6 +129,13 @@ class Attempts:
     def tell(self, kind: Literal["working", "result"], message: str, attempt: int = 0) -> None:
         run = self._site.run
         self._progress(Event(self.job.name, kind, run.redact(message), attempt, run.record.cost_usd))
+
+    async def _attempt(self, fixer: Fixer) -> Edits:
+        try:
+            return await fixer.attempt(self._brief())
+        except StageLostError:  # the stage starts what died again
+            self.workspace.rollback()
+            return await fixer.attempt(self._brief())
 
     def _keep(self, judgement: Judgement) -> None:
         self.best = judgement

@@ -4,11 +4,13 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
+from fixui.loop.bugs import BUGS, bug_report
 from fixui.loop.job import Case, Job
 from fixui.loop.judgement import Judgement
+from fixui.loop.runs import redactor_for
 from fixui.tools.browser.stage import Stage
 from fixui.tools.errors import RenderError, StageLostError, UndeterminedError
-from fixui.tools.gate.verdict import Finding, Verdict
+from fixui.tools.gate.verdict import Finding, Note, Verdict
 
 RENDER_CHECK = "render"
 
@@ -23,9 +25,10 @@ async def judge_job(stage: Stage, job: Job, *, edited: bool = False) -> Judgemen
         except UndeterminedError as error:
             verdict = Verdict("undetermined", reason=str(error))
         except RenderError as error:
+            message = redactor_for(case.mount.checkout or case.mount.root, job.target)(str(error))
             if not edited:
-                raise
-            finding = Finding(RENDER_CHECK, None, job.name, None, "render", "renders", "fails", message=str(error))
+                raise RenderError(message) from None
+            finding = Finding(RENDER_CHECK, None, job.name, None, "render", "renders", "fails", message=message)
             verdict = Verdict("fail", (finding,))
         verdicts[case.name] = replace(
             verdict,
@@ -56,4 +59,7 @@ async def _judge_once(stage: Stage, case: Case, loaded: set[Path]) -> Verdict:
             return verdict
         from fixui.tools.source.locate import locate
 
-        return replace(verdict, findings=tuple(await locate(view, verdict.findings)))
+        try:
+            return replace(verdict, findings=tuple(await locate(view, verdict.findings)))
+        except BUGS as error:
+            return replace(verdict, notes=(*verdict.notes, Note("info", bug_report("Tracing to the source", error))))

@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+from fixui.loop.fixers.measured import MeasuredFixer
 from fixui.loop.request import Request
 from fixui.loop.result import component_result
 from fixui.loop.runs import Run, list_runs
@@ -174,3 +175,19 @@ async def test_words_that_cannot_be_measured_end_undetermined_with_pictures(stag
     assert (card.verdict, card.stop, card.attempts[0].kept) == ("undetermined", "undetermined", True)
     assert "A matter of taste." in card.after.reason
     assert card.before.cases[0].pictures.actual != card.after.cases[0].pictures.actual
+
+
+async def test_a_bug_in_tracing_or_in_one_fixer_is_reported_and_stops_nothing(stage, tmp_path, monkeypatch):
+    async def half_done(_, brief):
+        brief.workspace.write("index.html", "Half")
+        raise KeyError("odd source")
+
+    repo = card_repo(tmp_path / "card", "radius")
+    monkeypatch.setattr(MeasuredFixer, "attempt", half_done)
+    monkeypatch.setattr("fixui.tools.source.locate.locate", None)
+    with ClaudeServer(*attempt(*SLIPS["radius"])) as claude:
+        claude.use(monkeypatch)
+        _, card = await fix(stage, repo)
+    assert (card.before.verdict, card.stop, card.attempts[0].files) == ("fail", "passed", ["card.css"])
+    assert "Tracing to the source met a bug" in card.before.notes[-1].message
+    assert "The measured fixer met a bug in fixui: KeyError('odd source') at test_orchestrator.py" in card.notes[0]
