@@ -15,6 +15,7 @@ from fixui.loop.plain_text import one_line
 from fixui.loop.progress import Event, Progress
 from fixui.loop.ranking import all_render
 from fixui.loop.record import AttemptRecord
+from fixui.loop.sharing import notes_on_shared_code
 from fixui.loop.threads import to_the_end
 from fixui.loop.wording import commit_message, outcome_of, revert_message
 from fixui.loop.worksite import Worksite
@@ -117,7 +118,7 @@ class Attempts:
         revert = None if attempt.kept else revert_message(name, attempt)
         await to_the_end(lambda: site.commit(self.record, attempt, message, revert))
         if attempt.kept:
-            self._keep(judgement)
+            self._keep(fixer, judgement)
         else:
             self.workspace.rollback()
         undone = f"; undone, because {one_line(undone_because)}" if undone_because else ""
@@ -137,8 +138,10 @@ class Attempts:
             self.workspace.rollback()
             return await fixer.attempt(self._brief())
 
-    def _keep(self, judgement: Judgement) -> None:
+    def _keep(self, fixer: Fixer, judgement: Judgement) -> None:
         self.best = judgement
+        if fixer.name == "claude":
+            self.note(notes_on_shared_code(self.workspace, set(judgement.loaded), self.job.target))
         self.workspace.checkpoint()
         self._check.keep_trial()
         self.note([*self._trial_notes, *self._neighbours.keep_trial()])

@@ -5,7 +5,7 @@ from fixui.loop.request import Request
 from fixui.tools.errors import FixuiError
 from tests.support.card import ENTRY, SLIPS, attempt, card_repo, fix
 from tests.support.claude_server import ClaudeServer
-from tests.support.repos import git, make_repo
+from tests.support.repos import git, make_repo, write_files
 
 WRONG_RADIUS, RIGHT_RADIUS = SLIPS["radius"]
 
@@ -45,7 +45,10 @@ async def test_a_change_that_breaks_a_neighbour_is_undone_in_favour_of_a_local_o
         run, tag = await fix(stage, repo, Request("tag"), fixer="claude")
     assert [each.undone_because for each in tag.attempts] == ["it breaks note", None]
     assert "--pad: 8px" in git(repo, "show", f"{run.record.branch}:site.css")
-    assert tag.notes == ["Verified again for shared code: note."]
+    assert tag.notes == [
+        "site.css was changed, and is also used by note.html.",
+        "Verified again for shared code: note.",
+    ]
 
 
 async def test_the_measured_fixer_ends_local_too(stage, tmp_path):
@@ -57,10 +60,12 @@ async def test_the_measured_fixer_ends_local_too(stage, tmp_path):
 
 async def test_a_neighbour_that_failed_already_is_no_obstacle(stage, tmp_path, monkeypatch):
     repo = two_components_on_one_token(tmp_path, note_wants="16px")
+    write_files(repo, {"blog.css": "h1 { margin: var(--pad) }"})
     with ClaudeServer(*attempt("--pad: 8px", "--pad: 12px", "site.css")) as claude:
         claude.use(monkeypatch)
         run, tag = await fix(stage, repo, Request("tag"), fixer="claude")
     assert tag.stop == "passed"
+    assert tag.notes[0] == "--pad was changed, and is also used by blog.css."
     assert "--pad: 12px" in git(repo, "show", f"{run.record.branch}:site.css")
 
 
