@@ -10,7 +10,7 @@ from itertools import groupby
 from pathlib import Path
 
 from fixui.loop.plain_text import counted, one_line
-from fixui.loop.record import ComponentRecord
+from fixui.loop.record import AttemptRecord, ComponentRecord
 from fixui.loop.review.history import History
 from fixui.loop.review.replay import EntangledError, replay
 from fixui.loop.review.standing import each_once, fixed_findings, in_a_line
@@ -118,8 +118,8 @@ def _default_subject(repository: Repository, start: str) -> str:
 
 
 def _body(component: ComponentRecord) -> str:
-    files = {f"/{file}" for attempt in component.attempts if attempt.kept for file in attempt.files}
-    fixed = each_once(finding for finding in fixed_findings(component) if _leads_to(finding, files))
+    kept = [attempt for attempt in component.attempts if attempt.kept]
+    fixed = each_once(each for each in fixed_findings(component) if any(_is_mended_by(each, own) for own in kept))
     lines = [
         f"- {each.layer}: {each.property} {each.actual} -> {each.expected}" if each.expected else f"- {in_a_line(each)}"
         for each in fixed[:_MOST_FINDINGS]
@@ -134,7 +134,9 @@ def _body(component: ComponentRecord) -> str:
     return "\n".join(textwrap.fill(one_line(line), 72, subsequent_indent="  ") for line in lines) + "\n"
 
 
-def _leads_to(finding: Finding, files: set[str]) -> bool:
-    """What another component's commit has cured, through a shared file, isn't this one's to claim."""
-    places = [f"/{place.rpartition(':')[0] or place}" for place in (finding.source, finding.variable_source) if place]
-    return not places or any(file.endswith(place) for file in files for place in places)
+def _is_mended_by(finding: Finding, attempt: AttemptRecord) -> bool:
+    """What another component's commit has cured, through a token or a shared file, isn't this one's to claim."""
+    if finding.variable:
+        return any(line.startswith("-") and finding.variable in line for line in attempt.diff.splitlines())
+    file = finding.source.rpartition(":")[0] if finding.source else ""
+    return not file or any(f"/{edited}".endswith(f"/{file}") for edited in attempt.files)

@@ -45,10 +45,11 @@ def repo(template, tmp_path):
 
 
 async def batch(stage, repo, *names, check=False, shard=None, watcher=None, **settings):
-    """On a list of these components of fixui.toml, or on list.csv."""
-    listed = repo.parent / ("names.txt" if names else "list.csv")
+    """On a list of these components alone, or else on list.csv."""
+    (repo / "fixui.toml").unlink(missing_ok=True)
+    listed = repo.parent / "list.csv"
     if names:
-        listed.write_text("\n".join(names))
+        listed.write_text("Name,Node,Target\n" + "".join(f"{name},designs/{name},src/{name}.html\n" for name in names))
     session = Session.new(repo, str(listed), settings, check=check, shard=shard)
     await session.work(stage, watcher or Watcher(), at_once=2)
     return session.run
@@ -135,8 +136,8 @@ async def test_a_component_that_cannot_be_mounted_costs_nothing_and_stops_no_oth
     replace_in(repo / "src/rail-contact.html", "<body>", "<body><script>throw new Error('no data')</script>")
     with ClaudeServer() as claude:
         claude.use(monkeypatch)
-        run = await batch(stage, repo, "rail-contact", "rail-stat")
-    assert verdicts(run) == {"rail-contact": "undetermined", "rail-stat": "pass"}
+        run = await batch(stage, repo, "rail-contact", "rail-notice")
+    assert verdicts(run) == {"rail-contact": "undetermined", "rail-notice": "pass"}
     assert "no data" in run.record.component("rail-contact").error and claude.requests == []
 
 
@@ -187,6 +188,28 @@ def test_a_killed_batch_is_resumed_to_one_passing_branch(repo):
 @pytest.mark.slow
 def test_ctrl_c_ends_with_a_summary_and_can_be_resumed(repo):
     assert stop_and_resume(repo, 1, signal.SIGINT)["verdict"] == "pass"
+
+
+@pytest.mark.slow
+def test_a_kill_in_a_paid_attempt_forgets_no_money_and_repays_no_finished_work(repo):
+    replace_in(repo / "src/rail-contact.css", "padding: 16px;", "padding: 12px;")
+    write_files(repo, {"two.txt": "rail-notice\nrail-contact\n"})
+    first = attempt("border-radius: 4px", "border-radius: 12px", "src/rail-notice.css")
+    second = attempt("padding: 12px", "padding: 16px", "src/rail-contact.css")
+
+    def kill(_request):
+        process.kill()
+        return second[1]
+
+    with ClaudeServer(*first, second[0], kill, *second) as claude:
+        process = cli.start(repo, "batch", "two.txt", "--fixer", "claude", env=claude.env)
+        assert cli.finish(process).status == -signal.SIGKILL
+        notice, contact = list_runs(repo)[0].record.components
+        assert contact.cost_usd > 0 and contact.attempts == []
+        result = cli.fixui(repo, "batch", "--resume", "--json", env=claude.env).json
+    assert (result["verdict"], len(claude.requests)) == ("pass", 6)
+    last_attempt = result["components"][1]["attempts"][0]
+    assert result["cost_usd"] == pytest.approx(notice.cost_usd + contact.cost_usd + last_attempt["cost_usd"], abs=1e-5)
 
 
 @pytest.mark.slow

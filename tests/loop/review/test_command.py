@@ -121,6 +121,19 @@ def test_squash_joins_a_component_that_had_two_turns_unless_another_lies_in_the_
     assert git(repo, "diff", "fixui/batch", "fixui/batch-squashed") == ""
 
 
+def test_a_squashed_commit_claims_only_what_it_mended(repo, review):
+    run = repaired(repo, *STEPS)
+    run.record.component("chip").before.findings = [
+        finding("Own", source="chip.css:1"),
+        finding("Again", source="chip.css:1"),
+        finding("Shared file", source="card.css:1"),
+        finding("Shared token", "color", source="chip.css:2", variable="--brand"),
+    ]
+    run.save()
+    review("--squash")
+    assert git(repo, "log", "-1", "--format=%b", "fixui/batch-squashed").strip() == "- Own: padding-left 12px -> 16px"
+
+
 def test_a_hook_that_refuses_leaves_no_branch(repo, review):
     repaired(repo, *STEPS)
     hook(repo, "commit-msg", 'grep -q "^UI-" "$1" || { echo "name a ticket"; exit 1; }')
