@@ -2,8 +2,10 @@ import pytest
 
 from fixui.loop.formatter import format_edits
 from fixui.tools.workspace import Workspace
-from tests.support.apps import copy_app
-from tests.support.repos import write_files
+from tests.support.apps import copy_app, tree_state
+from tests.support.card import ENTRY, SLIPS, attempt, card_project, fix
+from tests.support.claude_server import ClaudeServer
+from tests.support.repos import git, make_repo, write_files
 
 PRETTIER = {".prettierrc": '{"tabWidth": 4}'}
 
@@ -50,3 +52,15 @@ async def test_a_file_that_was_never_formatted_keeps_its_small_diff(edited):
     content, [note] = await edited(PRETTIER, legacy, legacy.replace("red", "blue", 1))
     assert content == legacy.replace("red", "blue", 1).encode()
     assert "was not formatted before" in note
+
+
+async def test_an_attempt_is_formatted_in_the_worktree_before_it_is_checked(stage, tmp_path, monkeypatch):
+    files = {"fixui.toml": 'check = "prettier --check card.css"\n' + ENTRY, ".gitignore": "node_modules/\n"}
+    repo = make_repo(copy_app("formatters", card_project(tmp_path / "card", "radius", files=files)))
+    before = tree_state(repo)
+    with ClaudeServer(*attempt(SLIPS["radius"][0], "border-radius:20PX   ;")) as claude:
+        claude.use(monkeypatch)
+        run, card = await fix(stage, repo, fixer="claude")
+    assert card.stop == "passed"
+    assert "+  border-radius: 20px;" in git(repo, "diff", "main", run.record.branch)
+    assert tree_state(repo) == before
