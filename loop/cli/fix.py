@@ -50,6 +50,7 @@ async def _fix(request: Request, settings: dict[str, object], as_json: bool, sta
         with shown_progress() as progress:
             workshop = await asyncio.to_thread(open_workshop, request, stage, progress, **settings)
             await asyncio.to_thread(workshop.require_repository)  # before a read of Figma is spent
+            await asyncio.to_thread(workshop.require_fixers, ())
             job = await workshop.plan(request)
             import_meanwhile("fixui.tools.source.locate", "fixui.loop.fixers.measured")
             run = workshop.start_run()
