@@ -103,6 +103,6 @@ def absent(view: "View") -> RenderError:
 
 def unsettled(view: "View", waiting: str) -> UndeterminedError:
     reason = UNSETTLED.get(waiting) or f"nothing visible matches wait_for, {view.mount.wait_for}"
-    late = view.traffic.loading if waiting in ("fonts", "images", "files", "mount") else []
+    late = list(view.traffic.loading) if waiting in ("fonts", "images", "files", "mount") else []
     detail = f" ({view.in_users_words(late[0])})" if late else ""
     return UndeterminedError(f"{name_of(view.mount)} never settles: {reason}{detail}.")

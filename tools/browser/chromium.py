@@ -9,6 +9,7 @@ from pathlib import Path
 from playwright.async_api import Browser, Error, Playwright, async_playwright
 
 from fixui.tools.errors import FixuiError
+from fixui.tools.home import home_folder
 from fixui.tools.processes import child_environment
 
 INSTALL_HINT = "Install Chrome, Chromium or Edge, run `python -m fixui.tools.browser.install`, or set FIXUI_BROWSER."
@@ -42,6 +43,7 @@ FLAGS = (
     "--disable-lcd-text",
     "--host-resolver-rules=MAP *.fixui.localhost 127.0.0.1",
 )
+COMPILE_CACHE = "NODE_COMPILE_CACHE"
 COMMANDS = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "microsoft-edge")
 APPLICATIONS = (
     "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
@@ -61,6 +63,18 @@ def installed_browser() -> str | None:
         raise FixuiError(f"FIXUI_BROWSER names {chosen}, which is not a program.")
     candidates = (*COMMANDS, *map(os.path.expandvars, APPLICATIONS))
     return next(filter(None, map(shutil.which, candidates)), None)
+
+
+async def _start_driver() -> Playwright:
+    """Node's cache of compiled code takes a fifth off the start of Playwright's driver, which reads it from here."""
+    if COMPILE_CACHE in os.environ:
+        return await async_playwright().start()
+    with contextlib.suppress(OSError):  # a home that can't be written
+        os.environ[COMPILE_CACHE] = str(home_folder("compiled"))
+    try:
+        return await async_playwright().start()
+    finally:
+        os.environ.pop(COMPILE_CACHE, None)
 
 
 class Chromium:
@@ -83,7 +97,7 @@ class Chromium:
 
     async def _launch(self) -> Browser:
         program = installed_browser()
-        self._playwright = self._playwright or await async_playwright().start()
+        self._playwright = self._playwright or await _start_driver()
         if self._closing:
             raise FixuiError("The browser has been closed.")
         if program is None and not Path(self._playwright.chromium.executable_path).exists():

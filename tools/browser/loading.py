@@ -25,6 +25,7 @@ async def prepare(view: View) -> None:
         cdp.send("Emulation.setDefaultBackgroundColorOverride", canvas),
         cdp.send("Emulation.setEmulatedMedia", scheme),
         cdp.send("Network.enable", {"maxTotalBufferSize": 0}),
+        cdp.send("Network.setCacheDisabled", {"cacheDisabled": bool(view.mount.url)}),  # its headers are not fixui's
         cdp.send("Page.enable"),
     )
 
@@ -67,11 +68,12 @@ async def settle(view: View, patience: float, extras: dict[str, Any] | None = No
     traffic, kind = view.traffic, view.address.kind
     started = mounted = busy = time.monotonic()
     while True:
-        activity = traffic.activity
+        activity, was_fetching = traffic.activity, traffic.fetching
         status = await _check(view, extras or {})
         if status.keys() & {"error", "leftFor", "invalid"}:
             raise advice.failure(view, status)
-        waiting = status.get("waiting") or ("files" if traffic.loading or activity != traffic.activity else None)
+        unseen = activity != traffic.activity or (traffic.fetching and not was_fetching)  # by the page's check
+        waiting = status.get("waiting") or ("files" if unseen else None)
         if waiting is None:
             return
         now = time.monotonic()
@@ -94,10 +96,8 @@ async def _check(view: View, extras: dict[str, Any]) -> dict[str, Any]:
         "target": mount.target.name if mount.target and (mount.example or mount.story) else None,
         "args": mount.props if mount.story else {},
         "fetching": view.traffic.fetching,
-        "loading": bool(view.traffic.loading),
+        "loading": [{"url": url, "kind": what} for url, what in view.traffic.loading.items()],
         "free": view.free,
-        # A page can't be blamed for missing a script that this machine couldn't fetch.
-        "excused": any(what == "Script" and not view.is_own(url) for url, what in view.traffic.failed.items()),
     }
     try:
         status: dict[str, Any] = await view.call("check", wanted | extras)

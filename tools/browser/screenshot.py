@@ -4,6 +4,7 @@ import asyncio
 import base64
 import io
 import math
+from dataclasses import asdict
 from typing import TYPE_CHECKING
 
 from fixui.tools.errors import UndeterminedError
@@ -17,9 +18,11 @@ MOST_CAPTURES = 8
 
 
 async def steady_capture(view: "View", box: Box) -> bytes:
-    previous = await _capture(view, box)
+    area = _whole(box)
+    beyond = await view.call("reach", asdict(area))
+    previous = await _capture(view, area, beyond)
     for _ in range(MOST_CAPTURES):
-        latest = previous if view.free else await _capture(view, box)
+        latest = previous if view.free else await _capture(view, area, beyond)
         if latest == previous:
             return await asyncio.to_thread(_assemble, latest, box, view.frame.scale)
         previous = latest
@@ -38,13 +41,8 @@ def _whole(box: Box) -> Box:
     )
 
 
-async def _capture(view: "View", box: Box) -> list[str]:
-    area, frame = _whole(box), view.frame
-    left, scrolled = await view.call("scrollPosition")
-    beyond = area.intersection(Box(left, scrolled, frame.viewport_width, frame.viewport_height)) != area
-    if beyond:
-        await view.call("reach", area.right, area.bottom)
-    step = int(STRIP_PIXELS / frame.scale) // 100 * 100  # a whole number of device pixels at any usual scale
+async def _capture(view: "View", area: Box, beyond: bool) -> list[str]:
+    step = int(STRIP_PIXELS / view.frame.scale) // 100 * 100  # a whole number of device pixels at any usual scale
     strips = []
     for top in range(int(area.y), int(area.y + max(1, area.height)), step):
         size = {"width": max(1, area.width), "height": max(1, min(step, area.bottom - top))}

@@ -15,7 +15,16 @@ from fixui.tools.errors import FixuiError
 if TYPE_CHECKING:
     from playwright.async_api import StorageState
 
-PAGE_SCRIPTS = ("elements.js", "origins.js", "frameworks.js", "cell.js", "settle.js", "input.js", "fonts.js")
+PAGE_SCRIPTS = (
+    "elements.js",
+    "origins.js",
+    "frameworks.js",
+    "cell.js",
+    "still.js",
+    "settle.js",
+    "input.js",
+    "fonts.js",
+)
 MOST_USES = 100  # after that a tab is replaced, which keeps memory level
 MOST_SPARE = 8
 
@@ -130,8 +139,9 @@ async def _forget(page: Page, cdp: CDPSession) -> None:
     """Leaves nothing that the next load could see, and no script running."""
     url = urlsplit(page.url)
     stored = {"origin": f"{url.scheme}://{url.netloc}", "storageTypes": "cookies,local_storage,indexeddb"}
-    await cdp.send("Runtime.evaluate", {"expression": "__fixui.retire()"})
-    await cdp.send("Storage.clearDataForOrigin", stored)
+    await asyncio.gather(
+        cdp.send("Runtime.evaluate", {"expression": "__fixui.retire()"}), cdp.send("Storage.clearDataForOrigin", stored)
+    )
     await cdp.detach()
 
 

@@ -23,8 +23,8 @@ class Traffic:
         cdp.on("Page.frameNavigated", self._on_navigation)
 
     @property
-    def loading(self) -> list[str]:
-        return [url for url, kind in self._open.values() if kind in PAINTED]
+    def loading(self) -> dict[str, str]:
+        return {url: kind for url, kind in self._open.values() if kind in PAINTED}
 
     @property
     def fetching(self) -> bool:
@@ -35,7 +35,7 @@ class Traffic:
         # A worker's script has no loader, and its end is reported to the worker alone.
         if url.startswith("http") and event["loaderId"]:
             self.requested.add(url)
-            self._open[event["requestId"]] = (url, kind)
+            self._open.setdefault(event["requestId"], (url, kind))  # through a redirect, as the page knows it
             self.activity += kind in PAINTED
 
     def _on_response(self, event: dict[str, Any]) -> None:

@@ -15,6 +15,7 @@ from fixui.tools.browser.tabs import Tab, Tabs
 from fixui.tools.browser.view import View
 from fixui.tools.errors import RenderError, StageLostError, UndeterminedError
 
+JUDGING_FACTOR = 3  # checks on a huge page keep it busy for long
 MOST_LOADS = 4  # a dev server may ask for a reload or two while it bundles dependencies
 
 
@@ -29,6 +30,7 @@ class Visits:
         host = await self.hosts.serving(mount)
         check_props(mount)
         tab, view = await self._fresh_load(host, mount, frame, state, free)
+        tab.watch(view.cdp, self._patience * JUDGING_FACTOR)
         try:
             yield view
             if not free and (address := await view.call("departure")):

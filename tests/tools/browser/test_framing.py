@@ -20,6 +20,10 @@ BLOCK = "<div id='a'><div style='width: 50px; height: 20px'></div></div>"
         ("#a { display: inline-flex }", 300, 50),
         ("body { display: grid; place-items: center; min-height: 100vh }", 300, 300),
         ("body { padding: 40px; max-width: 200px; box-sizing: border-box }", 300, 300),
+        ("#a { margin: 32px; max-width: 400px }", 300, 300),
+        ("#a { margin: 32px; width: 100% }", 300, 300),
+        ("#a { margin: 8px }", 1280, 1264),
+        ("#a { position: absolute; inset: 0 0 auto }", 300, 300),
         ("body > #a { width: 77px }", 300, 77),
     ],
 )

@@ -1,5 +1,6 @@
 import asyncio
 import io
+import itertools
 
 import pytest
 from PIL import Image
@@ -12,7 +13,7 @@ from tests.support.pages import answer, page, picture, style, web_server
 
 @pytest.fixture(scope="module")
 async def hasty():
-    async with Stage(patience=3) as stage:
+    async with Stage(patience=2) as stage:
         yield stage
 
 
@@ -30,6 +31,27 @@ def red_png():
 async def test_a_long_poll_holds_nothing_up(stage, tmp_path):
     with web_server({"/poll": answer("", after=None)}) as origin:
         assert await text_of(stage, page(tmp_path, f"<p>ready</p><script>fetch('{origin}/poll')</script>")) == "ready"
+
+
+async def test_a_tracker_that_never_answers_holds_nothing_up(stage, tmp_path):
+    with web_server({"/track": answer("", after=None)}) as origin:
+        body = f"<p>ready</p><img src='{origin}/track'><script async src='{origin}/track?js'></script>"
+        assert await text_of(stage, page(tmp_path, body, selector="p")) == "ready"
+
+
+async def test_slow_data_is_waited_for_while_a_placeholder_shows(stage, tmp_path):
+    with web_server({"/data": answer("", after=1.5)}) as origin:
+        script = f"fetch('{origin}/data').then(() => a.textContent = 'done')"
+        body = f"<p id='a'><i class='card-skeleton'>…</i></p><script>{script}</script>"
+        assert await text_of(stage, page(tmp_path, body)) == "done"
+
+
+async def test_a_running_apps_caching_never_shows_an_old_page(stage, tmp_path):
+    numbers = itertools.count()
+    routes = {"/": answer("<p id='a'></p><script src='/a.js'></script>")}
+    routes["/a.js"] = lambda _: (200, {"Cache-Control": "max-age=999"}, f"a.textContent = {next(numbers)}")
+    with web_server(routes) as origin:
+        assert [await text_of(stage, Mount(tmp_path, url=origin)) for _ in range(2)] == ["0", "1"]
 
 
 async def test_a_late_font_is_waited_for(stage, tmp_path, shared):

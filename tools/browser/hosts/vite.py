@@ -13,9 +13,10 @@ from fixui.tools.browser.traffic import Traffic
 from fixui.tools.errors import FixuiError, UndeterminedError
 from fixui.tools.processes import Command
 from fixui.tools.project.mirror import Changes
-from fixui.tools.project.scripts import Script
+from fixui.tools.project.scripts import SCRIPT_SUFFIXES, Script
 
 OLDEST_VITE = 6
+JSX_FRAMEWORKS = ("react", "preact", "vue")
 PAGE_SUFFIXES = (".html", ".htm")
 READ_AT_START = re.compile(r"\.env.*|(vite|postcss|svelte)\.config\..*|package\.json|[tj]sconfig.*\.json")
 SECRET_FILES = (
@@ -78,6 +79,12 @@ class ViteHost(PluginServer):
         version = vite.manifest["version"]
         if vite.manifest["name"] == "vite" and int(version.partition(".")[0]) < OLDEST_VITE:
             raise FixuiError(f"Vite {version} is too old: fixui needs {OLDEST_VITE} or later. Use --url instead.")
+        if self._shown_file(mount).suffix in SCRIPT_SUFFIXES and not any(
+            map(self.project.package.installed, JSX_FRAMEWORKS)
+        ):
+            raise FixuiError(
+                "Only React, Preact, Vue and Svelte components can be mounted alone. Use --url or --story."
+            )
         return ["node", NODE_SCRIPTS / "serve.mjs", vite.folder, self._shown_file(mount)]
 
     async def locate(self, mount: Mount) -> Address:

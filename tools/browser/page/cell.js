@@ -16,6 +16,14 @@ const cellOf = (root) => [...ancestorsOf(root)].find((element) => getComputedSty
 
 const neighboursOf = (root) => shownChildren(cellOf(root)).filter((child) => !child.contains(root));
 
+/** A component's margins place it on its page, and are no part of its design. A screen's are. */
+function widthLostToMargins(root, cellWidth) {
+  const lengths = ["margin-left", "margin-right"].map((side) => root.computedStyleMap().get(side));
+  const margins = lengths.reduce((sum, length) => sum + (length.unit === "px" ? length.value : 0), 0);
+  const isFixed = root.computedStyleMap().get("width").value !== "auto";
+  return !isFixed && Math.abs(fixui.rootBox().width + margins - cellWidth) < 0.5 ? margins : 0;
+}
+
 /** Gives the cell a width in pixels, or "hug". It may be called again, to see how the root flows. */
 fixui.setCell = (width, height = null) => {
   const { root } = fixui;
@@ -33,12 +41,16 @@ fixui.setCell = (width, height = null) => {
     "place-items": "normal",
     "place-content": "normal",
   });
+  if (getComputedStyle(root).position === "absolute" && getComputedStyle(cell).position === "static") {
+    force(cell, { position: "relative" });
+  }
   if (height !== null) force(cell, { height: px(height), "min-height": "0", "max-height": "none" });
   // As an item of a flex or grid container it was a block, and has to stay one.
   if (!wasInline && getComputedStyle(root).display === "inline") {
     force(cell, { display: "flex", "flex-direction": "column", "align-items": width === "hug" ? "start" : "stretch" });
   }
   if (width === "hug") for (const neighbour of neighboursOf(root)) force(neighbour, { display: "none" });
+  else if (width < innerWidth) force(cell, { width: px(width + widthLostToMargins(root, width)) });
 };
 
 /** Whether the page's own flex or grid layout already gives the root the wanted size, and may be what does so. */
@@ -90,11 +102,17 @@ function makeRoom(bleed) {
 
 const extent = new CSSStyleSheet();
 
-/** Chromium paints nothing beyond the scrollable area, not even shadows, so it is stretched to this point. */
-fixui.reach = (x, y) => {
+/**
+ * Whether a box of the document goes beyond the viewport. If so the scrollable area is stretched to hold it, since
+ * Chromium paints nothing outside that, not even shadows.
+ */
+fixui.reach = ({ x, y, width, height }) => {
+  const [right, bottom] = [x + width, y + height];
+  if (x >= scrollX && y >= scrollY && right <= scrollX + innerWidth && bottom <= scrollY + innerHeight) return false;
   extent.replaceSync(`html::after { content: ""; position: absolute; left: 0; top: 0; visibility: hidden;
-    width: ${px(x)}; height: ${px(y)} }`);
+    width: ${px(right)}; height: ${px(bottom)} }`);
   adopt(document, extent);
+  return true;
 };
 
 function putInFrame(frame) {
@@ -103,5 +121,3 @@ function putInFrame(frame) {
   if (cellWidth !== null || backdrop) isolate(frame);
   if (cellWidth !== null || bleed) makeRoom(bleed);
 }
-
-fixui.scrollPosition = () => [scrollX, scrollY];

@@ -9,9 +9,14 @@ addEventListener("error", (event) => {
   if (event.error) thrown.push(describeError(event.error));
 });
 
+// A page can't be blamed for missing another site's script that this machine couldn't fetch.
+let excused = false;
+const isForeignScript = ({ localName, src }) => localName === "script" && src && new URL(src).origin !== location.origin;
+addEventListener("error", ({ target }) => (excused ||= isForeignScript(target)), { capture: true });
+
 let mountState = "loading";
 let parsed = false;
-addEventListener("DOMContentLoaded", () => (parsed = true));
+const whenParsed = new Promise((resolve) => addEventListener("DOMContentLoaded", resolve)).then(() => (parsed = true));
 
 /** The app's own mount point is used, as global styles may name it. */
 function mountPoint() {
@@ -73,7 +78,7 @@ function overlayText() {
 /** Next.js sends markup first, and its components take it over later. */
 const awaitsHydration = (root) => Boolean(window.__next_f ?? window.__NEXT_DATA__) && !reactPlaces(root);
 
-function mountStatus({ kind, free, excused, args }) {
+function mountStatus({ kind, free, args }) {
   if (!parsed) return { waiting: "mount" };
   if (kind === "story") return storyStatus(args);
   if (kind === "component" && mountState !== "mounted") return mountState === "loading" ? { waiting: "mount" } : mountState;

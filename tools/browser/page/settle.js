@@ -1,22 +1,17 @@
-// Knowing when a page is ready, and holding it still.
+// Knowing when a page is ready.
 
 const SHORT_TIMER_MS = 500; // a timer this short is taken to be part of rendering
 const GRACE_MS = 1000; // how long short timers and fetches may hold things up; a long poll holds no longer
 const HYDRATION_MS = 15000;
+const DATA_MS = 10000; // how long a fetch may take while the root shows a placeholder
+const PLACEHOLDER = "[aria-busy=true], [class*=skeleton i], [class*=spinner i], .animate-pulse, .animate-spin";
 const POLL_MS = 8;
-
-const still = new CSSStyleSheet();
-still.replaceSync(`*, ::before, ::after, ::backdrop, ::placeholder, ::marker {
-  transition: none !important; caret-color: transparent !important; scroll-behavior: auto !important }`);
-
-function adopt(scope, sheet) {
-  if (!scope.adoptedStyleSheets.includes(sheet)) scope.adoptedStyleSheets.push(sheet);
-}
+const LONGEST_WAIT_MS = 200; // for an event, before the caller gets to look at its deadline
 
 const { setTimeout: plainTimeout, clearTimeout: plainClear, requestAnimationFrame: onFrame } = window;
 const now = performance.now.bind(performance);
 const nextFrame = () => new Promise((resolve) => onFrame(() => plainTimeout(resolve)));
-const pause = () => new Promise((resolve) => plainTimeout(resolve, POLL_MS));
+const pause = (ms = POLL_MS) => new Promise((resolve) => plainTimeout(resolve, ms));
 
 /** Timers and requests whose end will probably change the page. */
 const expected = new Set();
@@ -29,45 +24,6 @@ window.setTimeout = (handler, delay, ...rest) => {
 };
 window.clearTimeout = (id) => (expected.delete(id), plainClear(id));
 
-// A page that is being judged is kept from leaving, and where it wanted to go is remembered. Apps may redirect
-// while they load, so they are held only once they are ready.
-const isPlainPage = location.hostname.endsWith(".fixui.localhost");
-let mayLeave = !isPlainPage;
-let leftFor = null;
-
-window.navigation?.addEventListener("navigate", (event) => {
-  if (mayLeave || event.destination.sameDocument || event.downloadRequest !== null) return;
-  // A dev server asks every page to reload when it has bundled something for one of them.
-  if (isPlainPage || event.navigationType !== "reload") leftFor = event.destination.url;
-  event.preventDefault();
-});
-
-fixui.departure = () => leftFor;
-
-/** Before the tab is used again. */
-fixui.retire = () => {
-  sessionStorage.clear();
-  window.name = "";
-  for (let id = plainTimeout(() => {}); id > 0; id--) plainClear(id);
-  window.setTimeout = window.setInterval = window.requestAnimationFrame = () => 0;
-};
-
-function holdStill() {
-  for (const scope of scopes()) {
-    adopt(scope, still);
-    for (const animation of scope.getAnimations()) {
-      const ends = Number.isFinite(animation.effect?.getComputedTiming().endTime) && animation.playbackRate;
-      if (ends) animation.finish();
-      else if (animation.timeline === document.timeline) animation.cancel();
-    }
-    for (const element of scope.querySelectorAll("svg, video, [loading=lazy]")) {
-      if (element.loading === "lazy") element.loading = "eager";
-      else if (element.pauseAnimations) element.pauseAnimations();
-      else element.pause?.();
-    }
-  }
-}
-
 let changes = 0;
 const observer = new MutationObserver(() => changes++);
 
@@ -75,30 +31,6 @@ function watch(root) {
   const everything = { subtree: true, childList: true, attributes: true, characterData: true };
   observer.disconnect();
   for (const scope of [document.head, root.shadowRoot, ...scopes(root)]) if (scope) observer.observe(scope, everything);
-}
-
-let observesScrolling = false;
-const { observe } = IntersectionObserver.prototype;
-IntersectionObserver.prototype.observe = function (target) {
-  observesScrolling = true;
-  return observe.call(this, target);
-};
-
-/** Shows what waits to be scrolled into view. */
-async function reveal(root) {
-  const { y, height } = fixui.rootBox();
-  if (y + height <= innerHeight) return;
-  for (const element of [root, ...root.querySelectorAll("*")]) {
-    if (getComputedStyle(element).contentVisibility !== "auto") continue;
-    force(element, { "content-visibility": "visible", contain: "content" });
-  }
-  if (!observesScrolling) return;
-  for (let top = y; top < y + height; top += innerHeight / 2) {
-    scrollTo(0, top);
-    await nextFrame().then(nextFrame);
-  }
-  scrollTo(0, 0);
-  firstReady = now();
 }
 
 let stylesheetsAdded = null;
@@ -115,6 +47,15 @@ let framed = null;
 
 const fingerprint = () => JSON.stringify([changes, fixui.rootBox()]);
 
+/** After the grace, a tracker or a picture elsewhere on the page is no longer waited for. */
+function matters({ url, kind }, root) {
+  if (now() - firstReady < 2 * GRACE_MS || kind === "Font" || kind === "Stylesheet") return true;
+  if (kind === "Script") return new URL(url).origin === location.origin;
+  const paints = (style) => [style.backgroundImage, style.maskImage, style.content, style.borderImageSource].join();
+  const uses = (element) => [null, "::before", "::after"].some((part) => paints(getComputedStyle(element, part)).includes(url));
+  return [root, ...root.querySelectorAll("*")].some((element) => uses(element) || element.matches("image, use, video"));
+}
+
 async function whatIsAwaited(wanted, busy) {
   const root = findRoot(wanted);
   if (wanted.waitFor && !queryAll(wanted.waitFor).some((element) => element.checkVisibility())) return "wait_for";
@@ -127,10 +68,11 @@ async function whatIsAwaited(wanted, busy) {
   fingerprint(); // this lays the page out, which starts its fonts loading
   if (document.fonts.status === "loading") return "fonts";
   if (queryAll("img").some((image) => !image.complete && isWithin(image, root))) return "images";
-  if (busy || wanted.loading) return wanted.loading ? "files" : "quiet";
+  if (wanted.loading.some((file) => matters(file, root))) return "files";
+  if (busy || (wanted.fetching && root.querySelector(PLACEHOLDER) && now() - firstReady < DATA_MS)) return "quiet";
   if (wanted.frame && framed !== root) {
     putInFrame(wanted.frame);
-    await reveal(root);
+    if (await reveal(root)) firstReady = now();
   }
   framed = root;
   holdStill();
@@ -152,6 +94,7 @@ fixui.check = async (wanted) => {
   if (leftFor) return { leftFor };
   const invalid = [wanted.selector, wanted.waitFor].find((selector) => selector && !isSelector(selector));
   if (invalid) return { invalid };
+  await Promise.race([whenParsed, pause(LONGEST_WAIT_MS)]);
   const status = mountStatus(wanted);
   if (status.error) return status;
   if (!status.waiting) firstReady ??= now();

@@ -1,0 +1,55 @@
+"""Storybook and Next.js, beyond the repair of one fault."""
+
+from dataclasses import replace
+from pathlib import Path
+
+import pytest
+
+from fixui.tools.browser.mount import ElementRef, Frame, Location, Mount
+from fixui.tools.errors import FixuiError, RenderError
+from tests.support.apps import copy_app, replace_once, tree_state
+from tests.support.pages import style
+from tests.support.repos import write_files
+
+pytestmark = pytest.mark.slow
+
+
+async def test_a_story_without_its_decorators_with_props_as_args(stage, tmp_path):
+    app = copy_app("storybook", tmp_path / "app")
+    before = tree_state(app)
+    mount = Mount(app, Path("src/Cards.tsx"), story="src/Cards.stories.tsx#CustomerVoice", props={"name": "Given"})
+    async with stage.open(mount, Frame(cell_width=320)) as view:
+        assert "card-positive" in await view.page.evaluate("__fixui.root.className")
+        assert ((await view.root_box()).width, await view.page.inner_text(".byline strong")) == (320, "Given")
+    with pytest.raises(FixuiError, match="nearest are: compositions-cards--pricing"):
+        async with stage.open(replace(mount, story="compositions-cards--prices")):
+            pass
+    assert tree_state(app) == before
+
+    for old, new, message in [
+        ("${useTheme()}", "${useTheme().missing.name}", "throws: Cannot read"),
+        ("</Card>;\n\nexport const ReviewCard", "</;\n\nexport const ReviewCard", r"(?s)doesn't compile.*Cards\.tsx"),
+    ]:
+        replace_once(app / "src/Cards.tsx", old, new)
+        with pytest.raises(RenderError, match=message):
+            async with stage.open(mount):
+                pass
+    await stage.release(app)
+
+
+async def test_next_shows_the_worktrees_newest_source_with_its_env_file(stage, tmp_path):
+    checkout, worktree = copy_app("next", tmp_path / "checkout"), copy_app("next", tmp_path / "worktree")
+    write_files(worktree, {".env.local": "REVIEWS_HEADING=From the env file"})
+    component = worktree / "components/Testimonial.jsx"
+    mount = Mount(worktree, url="/reviews", selector="figure", checkout=checkout)
+    async with stage.open(mount) as view:
+        assert await view.page.inner_text("h1") == "From the env file"
+        origin = await view.source_of(ElementRef(await view.page.eval_on_selector("strong", "__fixui.pathOf")))
+        assert origin.location == Location(component, 10, 10)
+        assert view.loaded_files >= {component, worktree / "app/layout.jsx", worktree / "app/globals.css"}
+
+    replace_once(component, "Title", "Newer")
+    replace_once(component.with_suffix(".module.css"), "padding: 24px", "padding: 31px")
+    async with stage.open(mount) as view:
+        assert (await view.page.inner_text("strong"), await style(view, "padding-top")) == ("Newer", "31px")
+    await stage.release(worktree)
