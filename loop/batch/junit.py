@@ -7,7 +7,6 @@ from xml.etree.ElementTree import Element, SubElement, indent, tostring
 from fixui.loop.plain_text import one_line, printable
 from fixui.loop.record import ComponentRecord, RunRecord
 from fixui.loop.review.standing import gist, in_a_line, latest
-from fixui.tools.files import write_atomically
 from fixui.tools.gate.verdict import Finding
 
 _NOT_IN_XML = dict.fromkeys((0xFFFE, 0xFFFF), 0xFFFD)  # beyond what `printable` escapes
@@ -29,7 +28,8 @@ def write_junit(record: RunRecord, path: Path) -> None:
     suite.extend(_test_case(component) for component in record.components)
     indent(root)
     xml = '<?xml version="1.0" encoding="utf-8"?>\n' + tostring(root, encoding="unicode").translate(_NOT_IN_XML)
-    write_atomically(path, f"{xml}\n".encode())
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_bytes(f"{xml}\n".encode())
 
 
 def _test_case(component: ComponentRecord) -> Element:

@@ -33,8 +33,8 @@ MaxCost = Annotated[float | None, Option("--max-cost", metavar="USD", min=0, hel
 MaxCostEach = Annotated[
     float | None, Option("--max-cost-each", metavar="USD", min=0, help="For a component (default 2).")
 ]
-Junit = Annotated[Path | None, Option("--junit", metavar="FILE", help="Write JUnit XML here.")]
-Html = Annotated[Path | None, Option("--html", metavar="FILE", help="Write the HTML report here.")]
+Junit = Annotated[Path | None, Option("--junit", metavar="FILE", dir_okay=False, help="Write JUnit XML here.")]
+Html = Annotated[Path | None, Option("--html", metavar="FILE", dir_okay=False, help="Write the HTML report here.")]
 Annotations = Annotated[
     bool | None, Option("--annotations/--no-annotations", help="GitHub annotations. On in GitHub Actions.")
 ]
@@ -78,11 +78,8 @@ def command(
         raise FixuiError("--resume goes on with a repair. A check is simply run again.")
     if shard and (merge or not check):
         raise FixuiError("--shard goes with --check alone: repairs land one after another, on one branch.")
-    if len(arguments) > 1 and not merge:
+    if not merge and (len(arguments) > 1 or any("://" in argument for argument in arguments)):
         raise FixuiError("A batch takes one LIST. Put the links into a file, one on each line.")
-    for path in filter(None, (junit, html)):
-        if path.is_dir():
-            raise FixuiError(f"{path} is a folder. Name a file in it.")
     if annotations is None:
         annotations = os.environ.get("GITHUB_ACTIONS") == "true"
     outputs = _Outputs(as_json, junit, html, annotations)

@@ -25,7 +25,7 @@ Drop = Annotated[
     list[str] | None, Option("--drop", metavar="NAME", help="Leave out this component's commits, on a new branch.")
 ]
 Markdown = Annotated[bool, Option("--markdown", help="Print the text of a pull request.")]
-Html = Annotated[Path | None, Option("--html", metavar="FILE", help="Write the report here, not in the run's folder.")]
+Html = Annotated[Path | None, Option("--html", metavar="FILE", dir_okay=False, help="Write the report here instead.")]
 Open = Annotated[bool | None, Option("--open/--no-open", help="Open the report in a browser. On in a terminal.")]
 Clean = Annotated[bool, Option("--clean", help="Remove old runs, or RUN, and dead runs' worktrees. Branches stay.")]
 Keep = Annotated[int, Option("--keep", metavar="N", min=0, help="How many of the newest runs --clean keeps.")]

@@ -70,7 +70,9 @@ def headline(record: RunRecord, quoted: Callable[[str], str] = str) -> str:
             Standing.MATCHES: "matches its design",
         }
         return f"{quoted(component.name)} {endings[standing_of(component)]}"
-    if total and passing == total:
+    if total == 0:
+        return "This run has no components"
+    if passing == total:
         return f"All {total} components match their designs"
     return f"{passing} of {total} components {'matches its design' if passing == 1 else 'match their designs'}"
 

@@ -18,7 +18,6 @@ from fixui.loop.review.report.patches import read_patch
 from fixui.loop.review.report.views import view_of
 from fixui.loop.review.wording import dollars, duration
 from fixui.loop.runs import Run, without_secrets
-from fixui.tools.files import write_atomically
 from fixui.tools.geometry import Box
 
 _STYLES = ("theme.css", "layout.css", "viewer.css", "details.css")
@@ -28,7 +27,8 @@ _SCRIPTS = ("pictures.js", "viewer.js", "navigation.js")
 def write_report(run: Run, path: Path | None = None) -> Path:
     """By default into the run's folder."""
     path = path or run.folder / REPORT_NAME
-    write_atomically(path, render_report(run).encode())
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_bytes(render_report(run).encode())
     return path
 
 
