@@ -17,7 +17,7 @@ _WELL_KNOWN_KEYS = re.compile(
     r"|-----BEGIN [A-Z ]*PRIVATE KEY-----.*?(?:-----END [A-Z ]*PRIVATE KEY-----|\Z)",
     re.DOTALL,
 )
-_PASSWORD_IN_URL = re.compile(r"://[^/\s:@]*:([^/\s@]+)@")
+_PASSWORD_IN_URL = re.compile(r"""(://[^/\s:@"'`]*:)([^/\s@"'`]+)@""")
 _ENV_FILE = re.compile(r"\.env(rc|[._-].*)?|.*\.env|\.dev\.vars(\..*)?", re.I)
 _ENV_TEMPLATE = re.compile(r".*\.(example|sample|template|dist)", re.I)
 
@@ -36,8 +36,8 @@ class Redactor:
         self._known = re.compile("|".join(map(_pattern, longest_first))) if spellings else None
 
     def __call__(self, text: str) -> str:
-        text = _WELL_KNOWN_KEYS.sub(_hide, text)
-        return self._known.sub(_hide, text) if self._known else text
+        text = self._known.sub(_hide, text) if self._known else text
+        return _PASSWORD_IN_URL.sub(rf"\1{REDACTED}@", _WELL_KNOWN_KEYS.sub(_hide, text))
 
     def data(self, value: Any) -> Any:
         """A copy of JSON-like data with every string value redacted."""
@@ -67,7 +67,7 @@ def _secret_values(folders: Iterable[Path]) -> Iterator[str]:
         shortest = _SHORTEST_SECRET if _SECRET_NAME.search(name) else _SHORTEST_SETTING
         if len(value) >= shortest and not _is_plain(value):
             yield value
-        yield from (password for password in _PASSWORD_IN_URL.findall(value) if len(password) >= _SHORTEST_SECRET)
+        yield from (password for _, password in _PASSWORD_IN_URL.findall(value) if len(password) >= _SHORTEST_SECRET)
 
 
 def _env_file_entries(folders: Iterable[Path]) -> Iterator[tuple[str, str]]:

@@ -4,11 +4,12 @@ from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager
 from importlib.metadata import version
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
 
 from mcp.server.mcpserver import MCPServer
 from mcp.server.mcpserver.tools import Tool
 from mcp.types import ToolAnnotations
+from pydantic import Field
 
 from fixui.loop.mcp.browser_tools import BrowserTools
 from fixui.loop.mcp.design_tools import DesignTools
@@ -44,7 +45,10 @@ def build_server(folder: Path, idle_seconds: float) -> MCPServer[None]:
     )
 
     @server.prompt(description=render("mcp.match_design.about"))
-    def match_design(node: str = "selection", target: str = "") -> str:
+    def match_design(
+        node: Annotated[str, Field(description=render("mcp.parameters.node"))] = "selection",
+        target: Annotated[str, Field(description=render("mcp.parameters.target"))] = "",
+    ) -> str:
         return render("mcp/match_design", node=node, target=target)
 
     return server

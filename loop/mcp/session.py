@@ -76,10 +76,8 @@ class Session:
         config, project = load_config(self.folder)
         if Path.home().resolve().is_relative_to(project):
             raise FixuiError(render("mcp.no_project", folder=project))
-        looks = [look for entry in config.components for look in (entry, *entry.cases)]
-        protected = [project / look.example for look in looks if look.example]
-        protected += [path for pattern in config.protect for path in project.glob(pattern.removesuffix("/**"))]
-        workspace = Workspace(project, None, protected, secret=[Path(config.login_state)] if config.login_state else [])
+        secret = [Path(config.login_state)] if config.login_state else []
+        workspace = Workspace(project, protected=config.protected(project), secret=secret)
         workspace.redact = self.redact
         return workspace
 

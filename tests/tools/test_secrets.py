@@ -21,6 +21,12 @@ def test_plain_settings_and_templates_leave_source_alone(tmp_path):
     assert Redactor(tmp_path)(text) == text
 
 
+def test_a_password_in_an_address_is_hidden():
+    assert redact("at http://me:pw@localhost:3000/a@2x.png") == "at http://me:[redacted]@localhost:3000/a@2x.png"
+    fonts = "https://fonts.example/css?family=Inter:wght@400"
+    assert redact(fonts) == fonts
+
+
 def test_line_numbers_survive_a_hidden_key():
     text = "a\n-----BEGIN PRIVATE KEY-----\nabc\n-----END PRIVATE KEY-----\nb"
     assert redact(text) == "a\n[redacted]\n\n\nb"

@@ -61,8 +61,10 @@ async def check_palette(probe: Probe, palette: Sequence[str]) -> tuple[list[Miss
 
 async def check_contrast(probe: Probe, least: float, palette: Sequence[Color]) -> tuple[list[Miss], list[Note]]:
     """Text is compared with the pixels behind it, so gradients, images and overlaps count."""
-    misses, notes = [], []
-    for text in await _texts(probe):
+    texts, misses = await _texts(probe), []
+    nothing = Note("unchecked", f"{probe.selector or 'The component'} has no text to take the contrast of.")
+    notes = [] if texts else [nothing]
+    for text in texts:
         if not text.color.alpha:
             notes.append(Note("unchecked", f"The text of {text.element.name} has no colour to take the contrast of."))
         elif (ratio := text.contrast(text.color)) < least:

@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 import anthropic
+import httpx2
 import tenacity
 from anthropic.types import Message, MessageParam, ToolUnionParam
 
@@ -64,7 +65,7 @@ class Service:
         )
         try:
             return await retrying(self._try, request, budget, on_usage)
-        except (anthropic.AnthropicError, _BrokenStreamError) as error:
+        except (anthropic.AnthropicError, httpx2.InvalidURL, _BrokenStreamError) as error:
             raise ServiceError(redact(_explain(error, self.model))) from None
 
     def _back_off(self, state: tenacity.RetryCallState) -> None:
@@ -147,6 +148,8 @@ def _asked_wait(error: BaseException | None) -> float | None:
 def _explain(error: Exception, model: str) -> str:
     if isinstance(error, _BrokenStreamError):
         return f"Claude's reply broke off {_TRIES} times. Try again later."
+    if isinstance(error, httpx2.InvalidURL) or isinstance(error.__cause__, httpx2.UnsupportedProtocol):
+        return "ANTHROPIC_BASE_URL is not an http or https address."
     if isinstance(error, anthropic.APIConnectionError):
         return (
             f"Can't reach Claude at {error.request.url.host}. Check the network, and ANTHROPIC_BASE_URL if it is set."

@@ -33,8 +33,7 @@ async def test_500_verifications_leave_memory_level(tmp_path):
             if number % 25 == 0:
                 readings.append(memory(agent))
     print([(server // MEGABYTE, rest // MEGABYTE) for server, rest in readings])
-    (server, rest), (server_later, rest_later) = (
-        map(max, zip(*half, strict=True)) for half in (readings[:10], readings[10:])
-    )
-    assert server_later - server < 10 * MEGABYTE
-    assert rest_later - rest < 80 * MEGABYTE
+    server, rest = zip(*readings, strict=True)
+    assert max(server[10:]) - max(server[:10]) < 10 * MEGABYTE
+    # A renderer collects its garbage when it likes, and is replaced with its tab. A leak would raise the low points.
+    assert min(rest[-4:]) - min(rest[:4]) < 40 * MEGABYTE

@@ -44,6 +44,7 @@ async def test_values_are_judged_by_result(judge):
         font-weight = 700\nfont-family = "Inter"\nmargin-left = "auto"\nwidth = 132\ntext-align = "left"
         box-shadow = "0 1px 2px rgb(0 0 0 / 20%)"\n"""
     assert await judge("<p>A</p>", css, rule) == []
+    assert await judge("<p>A</p>", css, 'selector = "p"\nvalues = { line-height = 24 }') == []
 
 
 async def test_a_value_that_has_no_effect_does_not_pass(judge):

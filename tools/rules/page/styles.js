@@ -7,8 +7,11 @@ const LAID_OUT = /^(width|height|(inline|block)-size|top|right|bottom|left|inset
 const specified = (element, name) => element.computedStyleMap().get(name)?.toString() ?? "";
 const resolved = (element, name) => getComputedStyle(element).getPropertyValue(name).trim();
 
-/** In a rule, a bare number is in pixels unless the property takes a number. */
-const asCss = (name, value) => (!CSS.supports(name, value) && /^-?[\d.]+$/.test(value) ? `${value}px` : value);
+/** In a rule, a bare number is in pixels unless the property takes a number. Nobody means a line 24 times as high. */
+function asCss(name, value) {
+  const takesNumber = name === "line-height" ? Number(value) < 5 : CSS.supports(name, value);
+  return /^-?[\d.]+$/.test(value) && !takesNumber ? `${value}px` : value;
+}
 
 function longhandsOf(name, value) {
   const { style } = document.createElement("div");
