@@ -1,7 +1,7 @@
 """Judging a page against a design."""
 
 import asyncio
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import cached_property
 
 from fixui.tools.browser.capture import Capture, call, capture
@@ -38,7 +38,7 @@ from fixui.tools.gate.rewording import reword
 from fixui.tools.gate.scene.painted import Painted
 from fixui.tools.gate.scene.wanted import Wanted
 from fixui.tools.gate.tally import Tally
-from fixui.tools.gate.verdict import Pictures, Verdict
+from fixui.tools.gate.verdict import Note, Pictures, Verdict
 from fixui.tools.geometry import Box
 
 # Given the view, the page's wording and the design's: whether a story, an example or props supply that text.
@@ -88,9 +88,10 @@ class DesignReference:
         violations, _ = await asyncio.gather(
             accessibility.violations(view), asyncio.to_thread(self._compare, observed, used, png, box, tally)
         )
+        tally.add(_failed_loads(view))
         tally.add(accessibility.check(observed, violations))
         tally.add(await flow.check(view, observed))
-        if (export := observed.export) and soundness.texts_on_pictures(observed):
+        if (export := observed.export.raster) and soundness.texts_on_pictures(observed):
             await call(view, "hideText")
             actual, bare = (export.alike(each, box) for each in (png, await view.screenshot(box)))
             tally.add(soundness.check_without_text(observed, export, actual, bare))
@@ -134,12 +135,13 @@ class DesignReference:
     def _compare(self, observed: Observed, used: UsedFonts, png: bytes, box: Box, tally: Tally) -> None:
         self._check_values(observed, used, tally)
         tally.add(accessibility.contrast_notes(observed))
-        if observed.export is None:
+        export = observed.export.raster
+        if export is None:
             tally.slips = [slip for slip in tally.slips if not slip.proof]
             return
-        actual = observed.export.alike(png, box)
-        tally.scores = scores(observed.export, actual)
-        self._check_pixels(observed, observed.export, actual, tally)
+        actual = export.alike(png, box)
+        tally.scores = scores(export, actual)
+        self._check_pixels(observed, export, actual, tally)
 
     def _check_pixels(self, observed: Observed, expected: Raster, actual: Raster, tally: Tally) -> None:
         pixels = PixelCheck(observed, expected, actual)
@@ -149,3 +151,10 @@ class DesignReference:
         tally.slips = [slip for slip, stands in borne_out.items() if stands]
         tally.add(pixels.slips())
         tally.add(ssim.check(pixels))
+
+
+def _failed_loads(view: View) -> Iterator[Note]:
+    """They would explain many findings at once."""
+    for url, kind in sorted(view.traffic.failed.items()):
+        if kind in ("Stylesheet", "Image", "Font"):
+            yield Note("info", f"The {kind.lower()} {view.in_users_words(url)} could not be loaded.")

@@ -60,7 +60,7 @@ def contrast_notes(observed: Observed) -> Iterator[Note]:
     """Colours are held to the design, so low contrast is the design's own. One note for each pair of colours."""
     seen = set()
     for layer, text in observed.texts.items():
-        style, behind = text.style, observed.behind(layer)
+        style, behind = text.style, observed.export.behind(layer.box)
         if style.color and behind and (style.color, behind.hex, style.size) not in seen:
             ratio = style.color.faded(observed.pairing.wanted.surfaces[layer].opacity).over(behind).contrast(behind)
             needed = 3 if style.size >= 24 or (style.size >= 18.66 and style.weight >= 700) else 4.5

@@ -6,6 +6,7 @@ from itertools import takewhile
 
 from fixui.tools.browser.capture import Element
 from fixui.tools.figma.model import Layer, Shadow, px
+from fixui.tools.figma.model.effects import ShadowProperty
 from fixui.tools.gate import tolerances
 from fixui.tools.gate.layout.observed import Observed
 from fixui.tools.gate.pairing import Pairing
@@ -83,15 +84,16 @@ def _lent(pairing: Pairing, painted: Surface[Element], wanted: list[Shadow]) -> 
     )
 
 
-def _shadows(layer: Layer, element: Element, name: str, ours: list[Shadow], theirs: list[Shadow]) -> Iterator[Slip]:
+def _shadows(
+    layer: Layer, element: Element, name: ShadowProperty, ours: list[Shadow], theirs: list[Shadow]
+) -> Iterator[Slip]:
     ours = [shadow for shadow in ours if shadow.flag.fidelity != "left out"]
     if apart := _distance(ours, theirs):
-        as_written = "text-shadow" if name == "text-shadow" else "box-shadow"
-        expected, actual = (
-            ", ".join(replace(each, css_property=as_written).css for each in shadows) or "none"
-            for shadows in (ours, theirs)  # type: ignore[arg-type]
-        )
-        yield Slip("paint", layer, element, name, expected, actual, apart)
+        yield Slip("paint", layer, element, name, _written(ours, name), _written(theirs, name), apart)
+
+
+def _written(shadows: list[Shadow], name: ShadowProperty) -> str:
+    return ", ".join(replace(shadow, css_property=name).css for shadow in shadows) or "none"
 
 
 def _distance(ours: list[Shadow], theirs: list[Shadow]) -> float:

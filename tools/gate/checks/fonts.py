@@ -99,7 +99,7 @@ def _cut(layer: Layer, element: Element, wanted: TextStyle, font: UsedFont, face
     else:
         weights = (weight for face in slanted or faces for weight in _weights(face))
         found = min(weights, key=lambda weight: abs(weight - wanted.weight), default=None)
-    if found not in (None, wanted.weight, wanted.stated_weight):
+    if found not in (None, wanted.weight):
         message = f"The page has no {wanted.family} of this weight, so the browser fakes it or takes another."
         yield Slip("type", layer, element, "font-face", str(wanted.weight), str(found), 4, message)
     if wanted.italic and faces and not slanted and element.style["font-style"] != "normal":

@@ -17,7 +17,7 @@ _SAME_PROPORTIONS = 0.2  # beyond this it is another drawing, not the same one a
 def check(observed: Observed) -> Iterator[Slip]:
     for shape, partner in observed.pairing.shapes.items():
         if shape.owner in observed.pictures and shape.box.area and partner.box.area:
-            ink, frames = observed.ink_of(shape), observed.frames(shape)
+            ink, frames = observed.export.ink(shape.box), observed.frames(shape)
             if frame := next((frame for frame in frames if _is_scaled(frame, ink, partner)), None):
                 yield from _slips(shape, partner, [frame.width, frame.height], None)
             elif sizes := _estimated(ink, frames, partner):

@@ -1,51 +1,46 @@
 """No picture stands in for real content."""
 
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import cached_property
 
 from fixui.tools.browser.capture import Art, Element
 from fixui.tools.figma.model import Layer
 from fixui.tools.figma.model.paints import pixel_size
 from fixui.tools.gate import tolerances
+from fixui.tools.gate.box_index import BoxIndex
 from fixui.tools.gate.layout.observed import Observed
 from fixui.tools.gate.pairing import Pairing
 from fixui.tools.gate.pixels import ink
 from fixui.tools.gate.pixels.raster import Raster
+from fixui.tools.gate.scene.shapes import Shape
 from fixui.tools.gate.slips import Slip
 from fixui.tools.geometry import Box
 
 _SIZE = 100.0
+_MARGIN = 5.0  # round an image or a drawing, for the clear edge that its file may have
 
 
 def check(observed: Observed) -> Iterator[Slip]:
-    pairing = observed.pairing
-    for element, art, box in _pictures(pairing):
-        if art.kind == "vector":
-            continue
+    pairing, judge = observed.pairing, _Bitmaps(observed.pairing)
+    for element, art, box in (each for each in _pictures(pairing) if each[1].kind != "vector"):
         dx, dy = pairing.landmarks.shift_on_page(box)
         in_design = box.moved(-dx, -dy)
-        if reason := _objection(pairing, element, art, in_design):
+        if reason := judge.objection(element, art, in_design):
             layer = min(pairing.design.layers.values(), key=lambda each: _misfit(each.box, in_design))
-            yield Slip(
-                "soundness",
-                layer,
-                element,
-                "picture",
-                "real elements",
-                reason,
-                _SIZE,
-                "Build it from elements and styles.",
-            )
+            message = "Build it from elements and styles."
+            yield Slip("soundness", layer, element, "picture", "real elements", reason, _SIZE, message)
     for shape, partner in pairing.shapes.items():
-        boxes = [
-            each
-            for each in shape.owner.walk()
-            if each.in_flow and each.kind == "box" and each.paints and each is not shape.owner
-        ]
-        if shape.group and len(boxes) > 1 and not tolerances.is_icon(shape.box):
+        if shape.group and not tolerances.is_icon(shape.box) and _arranged_boxes(shape.owner) > 1:
             message = "One picture stands in for boxes that auto layout arranges."
             yield Slip(
                 "soundness", shape.owner, partner.owner, "picture", "real elements", "one picture", _SIZE, message
             )
+
+
+def _arranged_boxes(group: Layer) -> int:
+    return sum(each.in_flow and each.kind == "box" and each.paints for each in group.walk() if each is not group)
 
 
 def _pictures(pairing: Pairing) -> Iterator[tuple[Element, Art, Box]]:
@@ -56,39 +51,67 @@ def _pictures(pairing: Pairing) -> Iterator[tuple[Element, Art, Box]]:
                 yield element, art, box
 
 
-def _objection(pairing: Pairing, element: Element, art: Art, box: Box) -> str | None:
-    wanted, snapshot = pairing.wanted, pairing.design.snapshot
-    if any(layer.box.intersection(box).area > box.area / 2 for layer in wanted.ignored):
-        return None
-    own_sizes = [pixel_size(data) for data in (*snapshot.images.values(), *snapshot.svg.values()) if data[:1] != b"<"]
-    if art.natural and snapshot.png and art.natural == pixel_size(snapshot.png) and art.natural not in own_sizes:
-        return (
-            None
-            if tolerances.is_icon(pairing.design.root.box) and pairing.design.root.is_drawing
-            else "the design's export"
-        )
-    partners = [shape for shape, partner in pairing.shapes.items() if element in partner.surface.members]
-    pictured = [each for each in wanted.surfaces.values() if each.pictured or _has_picture_text(each.owner)]
-    if any(shape.surface.pictured for shape in partners) or _mostly_within(box, [each.box for each in pictured]):
-        return None
-    if art.kind == "canvas":
-        return f"a {element.tag}"
-    drawings = [shape.box.grown(2) for shape in wanted.shapes if shape.kind == "drawing" and not shape.group]
-    stands_for_drawing = any(shape.kind == "drawing" for shape in partners) or _mostly_within(box, drawings)
-    # A drawing may be saved as a bitmap. One cut from the export has its ground baked in.
-    if art.role == "mask" or (
-        stands_for_drawing and (tolerances.is_icon(box) or not art.opaque or art.natural in own_sizes)
-    ):
-        return None
-    return "a bitmap"
+@dataclass
+class _Bitmaps:
+    """Where the design leaves room for a bitmap: its images, and its drawings."""
+
+    pairing: Pairing
+
+    def objection(self, element: Element, art: Art, box: Box) -> str | None:
+        root, partners = self.pairing.design.root, self._partners.get(element, [])
+        if any(layer.box.intersection(box).area > box.area / 2 for layer in self.pairing.wanted.ignored):
+            return None
+        own = art.natural in self._own_sizes
+        if art.natural and art.natural == self._export_size and not own:
+            return None if tolerances.is_icon(root.box) and root.is_drawing else "the design's export"
+        if any(shape.surface.pictured for shape in partners) or _mostly_within(box, self._images):
+            return None
+        if art.kind == "canvas":
+            return f"a {element.tag}"
+        is_drawing = any(shape.kind == "drawing" for shape in partners) or _mostly_within(box, self._drawings)
+        # A drawing may be saved as a bitmap. One that is cut from the export has its ground baked in.
+        fair = art.role == "mask" or (is_drawing and (tolerances.is_icon(box) or own or not art.opaque))
+        return None if fair else "a bitmap"
+
+    @cached_property
+    def _partners(self) -> dict[Element, list[Shape[Layer]]]:
+        partners = defaultdict(list)
+        for shape, partner in self.pairing.shapes.items():
+            for element in partner.surface.members:
+                partners[element].append(shape)
+        return partners
+
+    @cached_property
+    def _export_size(self) -> tuple[int, int] | None:
+        png = self.pairing.design.snapshot.png
+        return pixel_size(png) if png else None
+
+    @cached_property
+    def _own_sizes(self) -> set[tuple[int, int]]:
+        snapshot = self.pairing.design.snapshot
+        files = (*snapshot.images.values(), *snapshot.svg.values())
+        return {size for data in files if data[:1] != b"<" and (size := pixel_size(data))}
+
+    @cached_property
+    def _images(self) -> BoxIndex[Box]:
+        surfaces = self.pairing.wanted.surfaces.values()
+        return _areas(each.box for each in surfaces if each.pictured or _has_picture_text(each.owner))
+
+    @cached_property
+    def _drawings(self) -> BoxIndex[Box]:
+        return _areas(each.box for each in self.pairing.wanted.shapes if each.kind == "drawing" and not each.group)
+
+
+def _areas(boxes: Iterable[Box]) -> BoxIndex[Box]:
+    return BoxIndex((area, area) for area in (box.grown(_MARGIN) for box in boxes))
 
 
 def _has_picture_text(layer: Layer) -> bool:
     return bool(layer.text and layer.text.style.fills and layer.text.style.color is None)
 
 
-def _mostly_within(box: Box, areas: list[Box]) -> bool:
-    return sum(area.grown(4).intersection(box).area for area in areas) >= 0.8 * box.area
+def _mostly_within(box: Box, areas: BoxIndex[Box]) -> bool:
+    return sum(area.intersection(box).area for area in areas.meeting(box)) >= 0.8 * box.area
 
 
 def _misfit(first: Box, second: Box) -> float:
@@ -97,15 +120,14 @@ def _misfit(first: Box, second: Box) -> float:
 
 def texts_on_pictures(observed: Observed) -> list[tuple[Layer, Element]]:
     """Real text may be only a cover for a picture of the same text."""
-    pictures = [(element, box) for element, art, box in _pictures(observed.pairing) if art.role != "mask"]
+    grounds = (each for each in _pictures(observed.pairing) if each[1].role != "mask")
+    pictures = BoxIndex(((element, box), box) for element, _, box in grounds)
     return [
         (layer, element)
         for layer, text in observed.texts.items()
-        for element, box in pictures
-        if box.intersection(text.ink).area > text.ink.area / 2
-        and text.style.color
-        and not observed.pairing.wanted.is_mask(layer)
-        and "text" not in element.style["background-clip"]
+        if text.style.color and not observed.pairing.wanted.is_mask(layer)
+        for element, box in pictures.meeting(text.ink)
+        if box.intersection(text.ink).area > text.ink.area / 2 and "text" not in element.style["background-clip"]
     ]
 
 

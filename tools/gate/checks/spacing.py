@@ -68,10 +68,7 @@ def _line_height(text: SetText) -> Slip | None:
 
 
 def _alignment(text: SetText) -> Slip | None:
-    block = text.passage.block
-    align = block.style["text-align"].removeprefix("-webkit-").removeprefix("-internal-")
-    sides = ("right", "left") if block.style["direction"] == "rtl" else ("left", "right")
-    align = {"start": sides[0], "end": sides[1]}.get(align, align)
+    block, align = text.passage.block, text.page_alignment
     if align == text.text.align or not (text.wraps or len(text.lines) > 1):
         return None
     return Slip("type", text.layer, block, "text-align", text.text.align, align, 4, box=text.ink)

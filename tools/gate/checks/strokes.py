@@ -32,7 +32,7 @@ def compare(wanted: Surface[Layer], painted: Surface[Element]) -> Iterator[Slip]
             name = "stroke-align" if part == "align" else f"border-{SIDES[side]}{part}"
             # Where the fills differ too, a thick border may be standing in for a fill, as in a radio button.
             unsure = not part or not same_color(wanted.color, painted.color)
-            unsure |= part == "-width" and "stroke-width" in owners[0].silent
+            unsure |= {"-width": "stroke-width", "align": "stroke-align"}.get(part) in owners[0].silent
             yield Slip(
                 "paint",
                 *owners,
@@ -71,10 +71,7 @@ def _side(wanted: Surface[Layer], painted: Surface[Element], side: int) -> Itera
     for one, other in zip(ours, theirs, strict=True):
         if not same_width(one.width, other.width):
             yield _Difference("-width", px(one.width), px(other.width), abs(one.width - other.width))
-        elif (
-            abs(one.outer - other.outer - grown) > tolerances.STROKE_OFFSET
-            and "stroke-align" not in wanted.owner.silent
-        ):
+        elif abs(one.outer - other.outer - grown) > tolerances.STROKE_OFFSET:
             yield _Difference("align", _alignment(one), _alignment(other, grown), abs(one.outer - other.outer - grown))
         if one.color and other.color and not _same_over_fill(one.color, wanted, other.color, painted):
             yield _Difference("-color", one.color.css, other.color.css, one.color.distance(other.color))

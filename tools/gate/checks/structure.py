@@ -2,21 +2,22 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-
-import numpy as np
+from functools import cached_property
 
 from fixui.tools.browser.capture import Element
 from fixui.tools.figma.model import Layer
 from fixui.tools.gate import tolerances
-from fixui.tools.gate.axes import contains, edges
+from fixui.tools.gate.axes import contains
+from fixui.tools.gate.box_index import BoxIndex
 from fixui.tools.gate.checks import paint
 from fixui.tools.gate.layout.observed import Observed
 from fixui.tools.gate.pairing.texts import text_of
-from fixui.tools.gate.scene.shapes import Shape, Surface
+from fixui.tools.gate.scene.shapes import Owner, Shape, Surface
 from fixui.tools.gate.slips import Proof, Slip
 from fixui.tools.geometry import Box
 
 UNPAIRED_SIZE = 50.0
+_NEAR = 6.0
 
 
 def check(observed: Observed) -> Iterator[Slip]:
@@ -31,28 +32,32 @@ class _Structure:
         self.observed, self.pairing = observed, observed.pairing
         self.landmarks = self.pairing.landmarks
         self._unjudged = [self._on_page(layer) for layer in self.pairing.wanted.ignored]
-        self._elements = list(self.pairing.painted.surfaces.values())
-        self._layers = [each for each in self.pairing.wanted.surfaces.values() if each.owner.kind == "box"]
-        self._edges = [np.array([edges(each.box) for each in side]) for side in (self._layers, self._elements)]
+
+    @cached_property
+    def _elements(self) -> BoxIndex[Surface[Element]]:
+        """Those that aren't already some layer's plate."""
+        taken = {each.owner for each in self.pairing.shapes.values() if each.kind == "plate"}
+        surfaces = self.pairing.painted.surfaces.values()
+        return BoxIndex((each, each.box) for each in surfaces if each.owner.parent and each.owner not in taken)
+
+    @cached_property
+    def _layers(self) -> BoxIndex[Surface[Layer]]:
+        taken = {each.owner for each in self.pairing.shapes if each.kind == "plate"} | {self.pairing.design.root}
+        surfaces = self.pairing.wanted.surfaces.values()
+        return BoxIndex((each, each.box) for each in surfaces if each.owner.kind == "box" and each.owner not in taken)
 
     def missing_texts(self) -> Iterator[Slip]:
-        pictures = [shape for shape in self.pairing.painted.shapes if shape.kind == "drawing" or shape.surface.pictured]
-        for layer in self.pairing.missing_texts:
-            if not self.observed.shows_ink(layer):
-                continue
-            box, expected = self._on_page(layer), f'"{" ".join(text_of(layer).painted.split())}"'
-            over = (
-                each
-                for each in pictures
-                if each in self.pairing.extra_shapes and each.box.intersection(box).area > box.area / 4
-            )
+        drawn = (each for each in self.pairing.extra_shapes if each.kind == "drawing" or each.surface.pictured)
+        pictures = BoxIndex((each, each.box) for each in drawn)
+        for layer in (each for each in self.pairing.missing_texts if self.observed.export.shows_ink(each.box)):
+            box = self._on_page(layer)
+            over = (each for each in pictures.meeting(box) if each.box.intersection(box).area > box.area / 4)
             if picture := next(over, None):
                 message = "A picture stands where the design has text. Write it as real text."
-                yield Slip(
-                    "soundness", layer, picture.owner, "text", "real text", "a picture", UNPAIRED_SIZE, message, box=box
-                )
+                values = "text", "real text", "a picture", UNPAIRED_SIZE, message
+                yield Slip("soundness", layer, picture.owner, *values, box=box)
             else:
-                yield self._missing(layer, f"the text {expected}", box)
+                yield self._missing(layer, f'the text "{" ".join(text_of(layer).painted.split())}"', box)
 
     def extra_texts(self) -> Iterator[Slip]:
         pairing = self.pairing
@@ -60,15 +65,11 @@ class _Structure:
             if not self._is_unjudged(passage.box):
                 proof = Proof("page-text", passage.box)
                 yield self._extra(passage.element, f'the text "{passage.wording}"', passage.box, proof)
-        listed = [
-            text.ink for text in self.observed.texts.values() if text.indent or text.text.paragraphs[-1].list_kind
-        ]
+        listed = BoxIndex((text, text.ink) for text in self.observed.texts.values() if text.is_list)
         for marker in pairing.markers:
-            beside = marker.box.grown(3 * marker.box.height)
-            if not any(beside.intersection(box).area for box in listed) and not self._is_unjudged(marker.box):
-                yield self._extra(
-                    marker.element, f'the marker "{marker.text}"', marker.box, Proof("page-text", marker.box)
-                )
+            if not listed.meeting(marker.box.grown(3 * marker.box.height)) and not self._is_unjudged(marker.box):
+                proof = Proof("page-text", marker.box)
+                yield self._extra(marker.element, f'the marker "{marker.text}"', marker.box, proof)
 
     def shapes(self) -> Iterator[Slip]:
         """A box whose paint is simply absent, or unasked for, is a wrong value rather than a wrong structure."""
@@ -93,24 +94,15 @@ class _Structure:
     def _bare_element(self, shape: Shape[Layer]) -> Surface[Element] | None:
         if shape.kind == "drawing":
             return None
-        held = [self.pairing.painted.surfaces[each] for each in self.pairing.hosts(shape.owner)]
-        near = _nearest(self._elements, self._edges[1], self._on_page(shape.owner))
-        taken = {each.owner for each in self.pairing.shapes.values() if each.kind == "plate"} | {
-            self.pairing.painted.root.owner
-        }
-        fitting = [
-            each for each in (*held, *near) if _about_as_large(each.box, shape.surface.box) and each.owner not in taken
-        ]
-        return next((each for each in fitting if each.paints), fitting[0] if fitting else None)
+        hosts = self.pairing.hosts(shape.owner)
+        held = [each for host in hosts for each in self._elements.like(host.box, 0.1) if each.owner is host]
+        return _most_fitting(held + self._elements.like(self._on_page(shape.owner), _NEAR), shape.surface.box)
 
     def _bare_layer(self, extra: Shape[Element]) -> Surface[Layer] | None:
         if extra.kind == "drawing" or extra.surface.pictured:
             return None
         dx, dy = self.landmarks.shift_on_page(extra.box)
-        near = _nearest(self._layers, self._edges[0], extra.surface.box.moved(-dx, -dy))
-        taken = {each.owner for each in self.pairing.shapes if each.kind == "plate"} | {self.pairing.design.root}
-        fitting = [each for each in near if _about_as_large(each.box, extra.surface.box) and each.owner not in taken]
-        return next((each for each in fitting if each.paints), fitting[0] if fitting else None)
+        return _most_fitting(self._layers.like(extra.surface.box.moved(-dx, -dy), _NEAR), extra.surface.box)
 
     def _on_page(self, layer: Layer) -> Box:
         return layer.box.moved(*self.landmarks.shift_near(layer))
@@ -134,11 +126,9 @@ def _tentative(wanted: Surface[Layer], painted: Surface[Element]) -> Iterator[Sl
         yield replace(slip, proof=slip.proof or Proof("design", wanted.box.grown(1), tolerances.PROOF_SHARE))
 
 
-def _nearest(surfaces: list[Surface], table: np.ndarray, box: Box) -> list[Surface]:  # type: ignore[type-arg]
-    if not surfaces:
-        return []
-    apart = np.abs(table - edges(box)).max(axis=1)
-    return [surfaces[index] for index in np.argsort(apart, kind="stable")[:4] if apart[index] <= 6]
+def _most_fitting(surfaces: list[Surface[Owner]], box: Box) -> Surface[Owner] | None:
+    fitting = [each for each in surfaces if _about_as_large(each.box, box)]
+    return next((each for each in fitting if each.paints), fitting[0] if fitting else None)
 
 
 def _about_as_large(first: Box, second: Box) -> bool:

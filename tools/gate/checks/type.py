@@ -27,12 +27,8 @@ def check(observed: Observed) -> Iterator[Slip | Note]:
             slips = [replace(slip, proof=Proof("text", text.layer.box)) for slip in slips]
             message = f"{text.layer.name}: the JSON has no styles for parts of this text, so only pixels judge them."
             yield Note("unchecked", message, text.layer.id)
-        if text.has_emoji:
-            yield Note(
-                "unchecked",
-                f"{text.layer.name}: its pixels aren't compared, as emoji differ by platform.",
-                text.layer.id,
-            )
+        if reason := text.unlike_export:
+            yield Note("unchecked", f"{text.layer.name}: its pixels aren't compared, as {reason}.", text.layer.id)
         yield from slips
 
 
@@ -102,7 +98,7 @@ def _color(observed: Observed, text: SetText, element: Element, wanted: TextStyl
         message = "The text is there but can't be seen, so something else stands in for it."
         yield Slip("soundness", layer, element, "color", "visible text", "transparent", 50, message, box=text.ink)
     elif ours and theirs.alpha and not same_paint(ours, opacity, theirs, painted):
-        behind = observed.behind(layer)
+        behind = observed.export.behind(layer.box)
         if not (behind and tolerances.same_color(ours.faded(opacity).over(behind), theirs.faded(painted).over(behind))):
             proof = Proof("text", layer.box) if "opacity" in layer.silent and _is_paler(theirs, ours, painted) else None
             yield Slip(

@@ -17,12 +17,6 @@ def check(observed: Observed) -> Iterator[Slip | Note]:
             yield from _first_line(text)
 
 
-def has_its_width(text: SetText) -> bool:
-    """Then, with the right type, a line can end at another word only because the font is another version."""
-    room = text.passage.block.content_box.width
-    return min(abs(room + indent - text.layer.box.width) for indent in (0, text.indent)) <= tolerances.LENGTH
-
-
 def _first_line(text: SetText) -> Iterator[Slip]:
     """The indent of a single line is part of its place. In lists, a page hangs its markers by one."""
     block, wanted = text.passage.block, text.text.indent
@@ -44,7 +38,7 @@ def _check(text: SetText) -> Iterator[Slip | Note]:
         expected, actual = (f"{count} line{'s' * (count != 1)}" for count in (len(text.lines) - lines, len(text.lines)))
         message = "The text runs out of its box." if overflows and lines < 0 else "The text breaks into other lines."
         yield Slip("geometry", layer, block, "lines", expected, actual, abs(extra), message, knock_on=True)
-    elif (lines or len(text.lines) > 1) and text.wraps and not has_its_width(text):
+    elif (lines or len(text.lines) > 1) and text.wraps and not text.has_its_width:
         width, wanted = block.content_box.width, layer.box.width
         proof = None if lines else Proof("text", layer.box)
         sizes = px(wanted + block.box.width - width), px(block.box.width)

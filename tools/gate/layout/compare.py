@@ -157,7 +157,9 @@ class Comparison:
     def _check_paddings(self, layer: Layer, own: list[Mark], content: Content) -> None:
         axis, frame, inner = self.axis, span_of(own), content.span
         pinned = frame.whole and abs(frame.growth) <= SAME_SIZE
-        slack = (abs(inner.drift) if pinned else 0.0) + (inner.slack if axis.intent(layer) == "fixed" else 0.0)
+        # Content that just fills a fixed box may on the page be centred in it.
+        tight = axis.intent(layer) == "fixed" and not inner.whole
+        slack = (abs(inner.drift) if pinned else 0.0) + (inner.slack / 2 if tight else 0.0)
         errors = {}
         ends = _ends(inner)
         for mark in ends if inner.whole else ends[-1:] if ends and ends[0].at == 1 else ends[:1]:

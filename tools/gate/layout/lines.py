@@ -25,6 +25,7 @@ class SetText:
     passage: Passage
     window: Box  # what clipping leaves of it
     bulleted: bool = False  # the page has a marker before it
+    in_hugging_box: bool = False  # it fills a container that hugs, so its words may be what sizes that
 
     @cached_property
     def text(self) -> Text:
@@ -40,9 +41,13 @@ class SetText:
         return self.text.wraps or (not self.layer.turned and X.intent(self.layer) != "hug")
 
     @property
-    def has_emoji(self) -> bool:
-        """Each platform draws its own."""
-        return _EMOJI.search(self.text.characters) is not None
+    def unlike_export(self) -> str | None:
+        """Why its ink can't be held to the export's, if so."""
+        if _EMOJI.search(self.text.characters):
+            return "each platform draws its own emoji"
+        if float(self.passage.element.style["font-weight"]) == self.style.stated_weight:
+            return f"Figma gives the weight {self.style.stated_weight} for a face that CSS calls {self.style.weight}"
+        return None
 
     @cached_property
     def reads_right(self) -> bool:
@@ -75,6 +80,10 @@ class SetText:
         levels = max(1, first.level) if first.list_kind or guessed else 0
         return levels * LIST_INDENT * self.style.size
 
+    @property
+    def is_list(self) -> bool:
+        return bool(self.indent) or any(paragraph.list_kind for paragraph in self.text.paragraphs)
+
     @cached_property
     def ink(self) -> Box:
         box = reduce(Box.union, (piece.box for line in self.lines for piece in line))
@@ -90,6 +99,12 @@ class SetText:
     @property
     def fills_its_box(self) -> bool:
         return abs(self.width_drift) <= tolerances.fair_text_drift(self.layer.box.width)
+
+    @property
+    def has_its_width(self) -> bool:
+        """Then, with the right type, a line can end at another word only because the font is another version."""
+        room = self.passage.block.content_box.width
+        return min(abs(room + indent - self.layer.box.width) for indent in (0, self.indent)) <= tolerances.LENGTH
 
     @cached_property
     def wrong_line_heights(self) -> list[Piece]:
@@ -160,10 +175,25 @@ class SetText:
             slack = abs(end - start) if pinned and self.fills_its_box else 0
             return span_of([self._mark(0, start, leading + slack), self._mark(1, end, trailing + slack)], end - start)
         share = ALIGNMENT_SHARES[self.text.align]
-        # Words that just fill their box sit in it alike under any alignment, and a page may let the box hug them.
-        tight = abs(end - start) if self.fills_its_box or not self.reads_right else 0.0
-        slack = (1 - share) * leading + share * trailing + (tight if self.fills_its_box else 0)
+        # Where the words just fill their box, a page may let the box hug them, or align them otherwise.
+        tight = abs(end - start) if self._is_tight else 0.0
+        unsure = share if self.page_alignment == self.text.align else 1
+        slack = (1 - share) * leading + share * trailing + unsure * tight
         return span_of([self._mark(share, start + share * (end - start), slack)], slack=tight)
+
+    @property
+    def _is_tight(self) -> bool:
+        if not self.reads_right:
+            return self.in_hugging_box
+        close = self.fills_its_box if self.in_hugging_box else abs(self.width_drift) <= tolerances.TEXT_WIDTH
+        return close and len(self.lines) == 1
+
+    @property
+    def page_alignment(self) -> str:
+        style = self.passage.block.style
+        align = style["text-align"].removeprefix("-webkit-").removeprefix("-internal-")
+        start, end = ("right", "left") if style["direction"] == "rtl" else ("left", "right")
+        return {"start": start, "end": end}.get(align, align)
 
     def _spaces(self) -> tuple[float, float]:
         characters, space = self.text.characters, tolerances.SPACE * self.style.size

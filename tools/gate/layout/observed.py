@@ -3,34 +3,28 @@
 from collections.abc import Iterator
 from functools import cached_property
 
-import numpy as np
-from numpy.typing import NDArray
-
 from fixui.tools.browser.capture import Element
-from fixui.tools.color import Color
 from fixui.tools.figma.model import Layer
 from fixui.tools.gate import tolerances
 from fixui.tools.gate.axes import AXES, Axis, X, Y, contains
+from fixui.tools.gate.box_index import BoxIndex
 from fixui.tools.gate.layout.lines import LIST_INDENT, SetText
 from fixui.tools.gate.layout.spans import Mark
 from fixui.tools.gate.pairing import Pairing
-from fixui.tools.gate.pixels.raster import Raster, contrast, difference
+from fixui.tools.gate.pixels.export import Export
+from fixui.tools.gate.pixels.raster import Raster
 from fixui.tools.gate.scene.passages import Passage
 from fixui.tools.gate.scene.shapes import Shape, Surface
 from fixui.tools.geometry import Box
 
 _SIDES = ((3, 1), (0, 2))  # for each axis, the sides at its start and end
-_INK_MARGIN = 3  # for a stroke that is wider than the JSON says
 
 
 class Observed:
     def __init__(self, pairing: Pairing, export: Raster | None) -> None:
-        self.pairing, self.export = pairing, export
+        self.pairing, self.export = pairing, Export(export)
         self.page = pairing.painted.capture
-        self.texts = {
-            layer: SetText(layer, passage, pairing.painted.windows[passage.element], self._is_bulleted(passage))
-            for layer, passage in pairing.texts.items()
-        }
+        self.texts = {layer: self._set_text(layer, passage) for layer, passage in pairing.texts.items()}
         self.marks: tuple[dict[Layer, list[Mark]], ...] = ({}, {})  # by axis
         self.pictures: set[Layer] = set()  # what is inside these has no box of its own on the page
         for shape, partner in pairing.shapes.items():
@@ -44,34 +38,12 @@ class Observed:
             ]
             self.marks[axis.index].update(dict.fromkeys(wanted.members, ends))
 
-    def behind(self, layer: Layer) -> Color | None:
-        """The colour that the export has behind a text."""
-        if self.export is None:
-            return None
-        pixels = self.export.crop(layer.box.grown(1)).reshape(-1, 3)
-        sample = np.sort(pixels[:: 1 + len(pixels) // 499], axis=0)
-        red, green, blue = sample[len(sample) // 2] / 255
-        return Color(float(red), float(green), float(blue))
-
-    def shows_ink(self, layer: Layer) -> bool:
-        """Not so for a text in the colour of its ground, or one that something plain covers."""
-        return self.export is None or contrast(self.export.crop(layer.box.grown(-1))) > tolerances.FLAT_LEVELS
-
-    def ink_of(self, shape: Shape[Layer]) -> Box:
-        """A drawing's ink as the export has it, where it stands free on plain ground; else as the JSON suggests."""
-        if self.export is None:
-            return shape.box
-        around = shape.box.grown(_INK_MARGIN)
-        pixels = self.export.crop(around)
-        depth = difference(pixels, pixels[0, 0]).astype(float)
-        rows, columns = depth.max(axis=1), depth.max(axis=0)
-        if (
-            max(rows[0], rows[-1], columns[0], columns[-1]) > tolerances.FLAT_LEVELS
-            or rows.max() <= tolerances.DRAWING_LEVELS
-        ):
-            return shape.box
-        (top, bottom), (left, right) = (_inked(each / each.max(), self.export.scale) for each in (rows, columns))
-        return Box.from_edges(left, top, right, bottom).moved(around.x, around.y)
+    def _set_text(self, layer: Layer, passage: Passage) -> SetText:
+        intents = (X.intent(each) for each in (layer, *self.pairing.wanted.ancestors(layer)))
+        hugged = next((intent for intent in intents if intent != "fill"), None) == "hug"
+        return SetText(
+            layer, passage, self.pairing.painted.windows[passage.element], self._is_bulleted(passage), hugged
+        )
 
     def _observe(self, shape: Shape[Layer], partner: Shape[Element]) -> None:
         if "drawing" in (shape.kind, partner.kind) and not _is_rule(shape, partner):
@@ -116,7 +88,7 @@ class Observed:
 
     def _centre(self, shape: Shape[Layer], partner: Shape[Element], axis: Axis) -> Iterator[Mark]:
         """Ink of the same size gives a picture's place; so does a frame of the same size; else it is known roughly."""
-        ink = self.ink_of(shape)
+        ink = self.export.ink(shape.box)
         inks = [(ink, partner.box), (shape.box, partner.box)]
         frames = [(ours, theirs) for ours in self.frames(shape) for theirs in _frames(partner)]
         ours, theirs = pair = next((pair for pair in (*inks, *frames) if _same_size(*pair)), inks[0])
@@ -140,18 +112,8 @@ class Observed:
         surface = shape.surface
         if abs(axis.at(surface.visible, end) - axis.at(surface.box, end)) > tolerances.LENGTH:
             return False
-        if self.export is None or surface.turned or not contains(self.export.box, shape.box.grown(1), 0):
-            return True
-        at, reach = axis.at(shape.box, end), 1 + max(map(surface.outset, range(4)))
-        across = shape.box.grown(-min(1, shape.box.width / 4, shape.box.height / 4))
-        strip = (
-            Box(at - reach, across.y, 2 * reach, across.height)
-            if axis is X
-            else Box(across.x, at - reach, across.width, 2 * reach)
-        )
-        pixels = self.export.crop(strip)
-        first = pixels[:, :1] if axis is X else pixels[:1]
-        return bool(surface.blur) or int(difference(pixels, first).max()) > tolerances.COLOR_LEVELS
+        reach = 1 + max(map(surface.outset, range(4)))
+        return surface.turned or bool(surface.blur) or self.export.shows_edge(shape.box, axis, end, reach)
 
     def _runs_on(self, shape: Shape[Layer], partner: Shape[Element], axis: Axis, end: int) -> bool:
         """Whether the page carries the same colour on with another shape, as table cells do."""
@@ -161,18 +123,20 @@ class Observed:
             other.color == partner.color
             and abs(axis.at(other.box, 1 - end) - axis.at(partner.box, end)) <= tolerances.LENGTH
             and axis.other.overlap(other.box, partner.box) > axis.other.size(partner.box) / 2
-            for other in self.pairing.extra_shapes
+            for other in self._extras.meeting(partner.box.grown(1))
         )
 
     @cached_property
-    def _dots(self) -> list[Box]:
-        return [shape.box for shape in self.pairing.extra_shapes if max(shape.box.width, shape.box.height) <= 10]
+    def _extras(self) -> BoxIndex[Shape[Element]]:
+        return BoxIndex((shape, shape.box) for shape in self.pairing.extra_shapes)
 
     def _is_bulleted(self, passage: Passage) -> bool:
         first = passage.pieces[0]
         room = LIST_INDENT * first.element.length("font-size")
         before = Box(first.box.x - room, first.box.y, room, first.box.height)
-        return passage.marker is not None or any(contains(before, dot) for dot in self._dots)
+        return passage.marker is not None or any(
+            contains(before, dot.box) and dot.box.width <= room / 2 for dot in self._extras.meeting(before)
+        )
 
 
 def layer_box(wanted: Surface[Layer], painted: Surface[Element]) -> Box:
@@ -193,12 +157,6 @@ def layer_box(wanted: Surface[Layer], painted: Surface[Element]) -> Box:
         return round(nearer + further / 100, 3)
 
     return min(boxes, key=misfit)
-
-
-def _inked(coverage: NDArray[np.float64], scale: float) -> tuple[float, float]:
-    """Where ink begins and ends, to a fraction of a pixel."""
-    first, last = np.flatnonzero(coverage > 0.1)[[0, -1]]
-    return float(first + 1 - coverage[first]) / scale, float(last + coverage[last]) / scale
 
 
 def _is_rule(shape: Shape[Layer], partner: Shape[Element]) -> bool:

@@ -76,7 +76,8 @@ class Rigidity:
         boxes = {
             layer: (each, handle_of(each)) for layer, each in self.plates.items() if min(each.size) > _THINNEST_BOX
         }
-        things, contents = self.texts | boxes, {}
+        things = self.texts | boxes
+        contents: dict[Layer, tuple[Element, Handle]] = {}
         for layer in (each for each in self.wanted.surfaces if each in things):
             for each in (layer, *self.wanted.ancestors(layer)):
                 contents.setdefault(each, things[layer])

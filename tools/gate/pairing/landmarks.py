@@ -4,6 +4,7 @@ from bisect import bisect, insort
 
 from fixui.tools.figma.model import Layer
 from fixui.tools.gate.axes import distance
+from fixui.tools.gate.box_index import BoxIndex
 from fixui.tools.geometry import Box
 
 Shift = tuple[float, float]
@@ -17,12 +18,14 @@ class Landmarks:
         self._order = order
         self._found: dict[int, tuple[Box, Shift]] = {}
         self._indices: list[int] = []
+        self._on_page: BoxIndex[Shift] | None = None
 
     def add(self, layer: Layer, shift: Shift) -> None:
         index = self._order[layer]
         if index not in self._found:
             self._found[index] = layer.box, shift
             insort(self._indices, index)
+            self._on_page = None
 
     def shift_near(self, layer: Layer) -> Shift:
         at = bisect(self._indices, self._order[layer])
@@ -36,5 +39,5 @@ class Landmarks:
 
     def shift_on_page(self, box: Box) -> Shift:
         """That of the landmark nearest to a box of the page."""
-        near = min(self._found.values(), key=lambda found: distance(found[0].moved(*found[1]), box), default=None)
-        return near[1] if near else (0.0, 0.0)
+        self._on_page = self._on_page or BoxIndex((shift, own.moved(*shift)) for own, shift in self._found.values())
+        return self._on_page.nearest(box) or (0.0, 0.0)

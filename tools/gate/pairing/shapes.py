@@ -66,7 +66,8 @@ class ShapeMatcher:
     def _singular(self) -> list[tuple[Shape[Layer], Shape[Element]]]:
         """Empty plates whose size and colour occur once on each side are landmarks, as unique words are."""
         groups: dict[tuple[float, float], tuple[list[Any], list[Any]]] = defaultdict(lambda: ([], []))
-        for side, shapes in enumerate(self._unpaired()):
+        sides: tuple[list[Any], ...] = self._unpaired()
+        for side, shapes in enumerate(sides):
             for shape in shapes:
                 if shape.kind == "plate" and shape.owner not in self.contents:
                     groups[round(shape.box.width, 1), round(shape.box.height, 1)][side].append(shape)

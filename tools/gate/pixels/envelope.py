@@ -18,7 +18,7 @@ def excess(expected: Pixels, actual: Pixels, reach: int) -> Pixels:
     result, halo = np.zeros((height, width), np.uint8), 2 * reach
     for top in range(0, height, _TILE):
         differs = difference(expected[top : top + _TILE], actual[top : top + _TILE]) > tolerances.PROOF_LEVELS
-        for left in blocks(differs.any(axis=0), _TILE):
+        for left in blocks(differs.max(axis=0), _TILE):
             rows, columns = (np.flatnonzero(differs[:, left : left + _TILE].any(axis=axis)) for axis in (1, 0))
             y0, y1, x0, x1 = top + rows[0], top + rows[-1] + 1, left + columns[0], left + columns[-1] + 1
             around = np.s_[max(0, y0 - halo) : y1 + halo, max(0, x0 - halo) : x1 + halo]

@@ -15,6 +15,7 @@ from fixui.tools.geometry import Box
 
 Pixels = NDArray[np.uint8]
 Window = tuple[slice, slice]
+_STRIP = 512
 
 
 @dataclass(frozen=True)
@@ -28,13 +29,16 @@ class Raster:
 
     @classmethod
     def decode(cls, png: bytes, box: Box, scale: float, matte: Color) -> Raster:
+        """Laid on the matte strip by strip, so that a large picture is in memory twice and no more."""
         with Image.open(io.BytesIO(png)) as image:
-            layer = _with_alpha(image)
-            if layer.mode == "RGB" or layer.getchannel("A").getextrema()[0] == 255:
-                return cls(np.asarray(layer.convert("RGB")), box.x, box.y, scale, matte, opaque=True)
-            canvas = Image.new("RGB", image.size, matte.channels)
-            canvas.paste(layer, mask=layer)
-        return cls(np.asarray(canvas), box.x, box.y, scale, matte)
+            pixels, opaque = np.empty((image.height, image.width, 3), np.uint8), True
+            for top in range(0, image.height, _STRIP):
+                strip = _with_alpha(image.crop((0, top, image.width, min(image.height, top + _STRIP))))
+                if strip.mode == "RGBA" and strip.getchannel("A").getextrema()[0] != 255:
+                    strip, opaque = Image.alpha_composite(Image.new("RGBA", strip.size, matte.channels), strip), False
+                rows = np.frombuffer(strip.tobytes("raw", "RGB"), np.uint8)
+                pixels[top : top + _STRIP] = rows.reshape(strip.height, strip.width, 3)
+        return cls(pixels, box.x, box.y, scale, matte, opaque)
 
     def alike(self, png: bytes, box: Box) -> Raster:
         """Another picture, at the same scale and on the same matte."""
@@ -75,13 +79,12 @@ def _with_alpha(image: Image.Image) -> Image.Image:
     return image if image.mode == mode else image.convert(mode)
 
 
-def strongest(pixels: Pixels) -> Pixels:
-    """The largest of the three channels. This is many times quicker than `max(axis=2)`."""
-    return np.maximum(np.maximum(pixels[..., 0], pixels[..., 1]), pixels[..., 2])
-
-
 def difference(first: Pixels, second: Pixels) -> Pixels:
-    return strongest(np.maximum(first, second) - np.minimum(first, second))
+    """In the channel that differs most. `second` may be one colour, one row or one column."""
+    if second.ndim == 1:  # broadcasting three channels is many times slower than broadcasting a row
+        second = np.tile(second, (first.shape[1], 1))
+    apart = np.maximum(first, second) - np.minimum(first, second)
+    return np.maximum(np.maximum(apart[..., 0], apart[..., 1]), apart[..., 2])
 
 
 def contrast(pixels: Pixels) -> int:

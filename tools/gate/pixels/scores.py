@@ -20,7 +20,7 @@ def scores(expected: Raster, actual: Raster) -> dict[str, float]:
         ours, theirs = expected.cut(0, row, *size), actual.cut(left, top + row, *size)
         differs = difference(ours, theirs) > tolerances.COLOR_LEVELS
         differing += int(np.count_nonzero(differs))
-        busy = differs.reshape(-1, side, columns, side).any(axis=1).any(axis=2)
+        busy = differs.reshape(-1, side, columns, side).max(axis=1).max(axis=2)
         unlike += _unlikeness(
             *(each.reshape(-1, side, columns, side, 3).swapaxes(1, 2)[busy] for each in (ours, theirs))
         )

@@ -5,12 +5,11 @@ from __future__ import annotations
 from dataclasses import dataclass, field, replace
 from typing import Generic, Literal, NamedTuple, TypeVar
 
-import numpy as np
-
 from fixui.tools.browser.capture import Art
 from fixui.tools.color import TRANSPARENT, Color
 from fixui.tools.figma.model import Corners, Shadow
 from fixui.tools.gate.axes import contains, edges
+from fixui.tools.gate.box_index import BoxIndex
 from fixui.tools.gate.tolerances import same_color
 from fixui.tools.geometry import Box
 
@@ -180,11 +179,10 @@ def stack(surfaces: list[Surface[Owner]], backdrop: Color) -> list[Surface[Owner
         else:
             merged[key] = surface
     stacked = list(merged.values())
-    left, top, right, bottom = np.array([edges(surface.visible) for surface in stacked]).T
+    places = BoxIndex((index, surface.visible) for index, surface in enumerate(stacked))
     for index, surface in enumerate(stacked):
         box = surface.visible.grown(-0.5) if min(surface.box.width, surface.box.height) > 1 else surface.visible
-        meets = (left[:index] < box.right) & (right[:index] > box.x) & (top[:index] < box.bottom)
-        earlier = (stacked[at] for at in np.flatnonzero(meets & (bottom[:index] > box.y))[::-1])
+        earlier = (stacked[at] for at in reversed(places.meeting(box)) if at < index)
         below = next((each for each in earlier if each.color.alpha or not each.flat), None)
         whole = below is not None and contains(below.visible, surface.visible) and not below.shaped
         surface.behind = backdrop if below is None else below.shown if whole else None

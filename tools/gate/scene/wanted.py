@@ -3,11 +3,10 @@
 from dataclasses import dataclass, field
 from functools import cached_property, reduce
 
-import numpy as np
-
 from fixui.tools.color import TRANSPARENT
 from fixui.tools.figma.model import Corners, Design, Gradient, Layer, Picture, Solid
 from fixui.tools.gate.axes import edges
+from fixui.tools.gate.box_index import BoxIndex
 from fixui.tools.gate.framing import backdrop_of
 from fixui.tools.gate.scene.shapes import (
     NO_BANDS,
@@ -114,13 +113,11 @@ class Wanted:
         return [*inks, own[layer].box] if layer in own else inks
 
     def _hidden_texts(self, surfaces: list[Surface[Layer]]) -> set[Layer]:
-        covers = [each for each in surfaces if _is_cover(each) and not self._flows_from_root(each.owner)]
-        left, top, right, bottom = np.array([edges(each.visible.grown(0.5)) for each in covers]).reshape(-1, 4).T
-        order = np.array([self.order[each.owner] for each in covers])
+        opaque = (each for each in surfaces if _is_cover(each) and not self._flows_from_root(each.owner))
+        covers = BoxIndex((self.order[each.owner], each.visible) for each in opaque)
 
         def is_hidden(layer: Layer, seen: Box) -> bool:
-            over = (left <= seen.x) & (top <= seen.y) & (right >= seen.right) & (bottom >= seen.bottom)
-            return not (layer.paints and seen.area) or bool((over & (order > self.order[layer])).any())
+            return not (layer.paints and seen.area) or any(at > self.order[layer] for at in covers.holding(seen))
 
         return {each.owner for each in surfaces if each.owner.text and is_hidden(each.owner, each.visible)}
 

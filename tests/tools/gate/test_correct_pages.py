@@ -1,0 +1,126 @@
+"""Other code with the same result passes."""
+
+import pytest
+
+from tests.support.designs import CARD, FORM, POSTER, ROWS, Sketch, summary
+
+RESTYLED = {
+    "as sketched": (CARD, ""),
+    "inset ring for a border": (CARD, ".card { border: 0; padding: 20px; box-shadow: inset 0 0 0 1px #d1d5db }"),
+    "outline for a border": (
+        CARD,
+        ".card { border: 0; padding: 20px; outline: 1px solid #d1d5db; outline-offset: -1px }",
+    ),
+    "margins for a gap": (CARD, ".card { gap: 0 } .summary { margin: 12px 0 }"),
+    "other colour syntax": (CARD, ".primary { background: oklch(45.68% 0.2146 277.02) }"),
+    "translucent text": (CARD, ".summary { color: rgb(0 14 35 / 0.706) }"),
+    "line height for padding": (CARD, ".actions div { padding-block: 0; line-height: 40px }"),
+    "height on one row": (CARD, ".actions div { padding-block: 0; height: 40px; align-items: center }"),
+    "fluid root": (CARD, ".card { width: auto }"),
+    "fill left to the page": (POSTER, "body { background: #fef3c7 } .poster { background: none }"),
+    "white on white": (CARD, ".head, .summary { background: #fff }"),
+    "rule on the next row": (
+        ROWS,
+        """.list { gap: 0; padding-bottom: 15px; background: linear-gradient(#d1d5db 0 0) 16px calc(100% - 16px) / 208px 1px
+        no-repeat #fff } .row { border: 0 } .row + .row { border-top: 1px solid #d1d5db; padding-top: 12px }
+        .row:last-child { margin-bottom: 2px }""",
+    ),
+    "padding for a gap beside a rule": (ROWS, ".list { gap: 0 } .row + .row { padding-top: 12px }"),
+    "rule as a pseudo-element": (
+        ROWS,
+        """.row { position: relative; border: 0; padding-bottom: 12px }
+        .row::after { content: ""; position: absolute; inset: auto 0 0; height: 1px; background: #d1d5db }""",
+    ),
+    "thick border for a dot": (FORM, ".radio { border: 5px solid #4338ca; background: #fff } .dot { display: none }"),
+    "limit that the width never reaches": (FORM, ".field { max-width: 208px }"),
+}
+
+FIELD = '<div class="field" data-size="fill hug"><p class="value" data-size="fill hug">Lisbon</p></div>'
+ICON = '<svg class="icon" data-size="fixed fixed" viewBox="0 0 16 16"><path d="M0 0h16L8 16z"/></svg>'
+ICON_URL = "data:image/svg+xml,%3Csvg xmlns='http://www.w3.org/2000/svg' viewBox='0 0 16 16'%3E%3Cpath fill='%234338ca' d='M0 0h16L8 16z'/%3E%3C/svg%3E"  # noqa: E501
+REWRITTEN = {
+    "input's value": (FORM, FIELD, '<input class="field" aria-label="City" value="Lisbon">', ""),
+    "placeholder": (FORM, FIELD, '<input class="field" aria-label="City" placeholder="Lisbon">', "::placeholder { color: inherit }"),
+    "select": (FORM, FIELD, '<select class="field" aria-label="City"><option>Faro<option selected>Lisbon</select>', "select { appearance: none }"),
+    "textarea": (FORM, FIELD, '<textarea class="field" aria-label="City" rows="1">Lisbon</textarea>', "textarea { resize: none }"),
+    "icon as an image": (CARD, ICON, f'<img class="icon" alt="" src="{ICON_URL}">', ""),
+    "icon as a mask": (CARD, ICON, '<i class="icon"></i>', f'.icon {{ background: #4338ca; mask: url("{ICON_URL}") }}'),
+    "icon as a background": (CARD, ICON, "", f'.head {{ background: url("{ICON_URL}") right / 16px no-repeat }}'),
+    "icon of borders": (CARD, ICON, "<i></i>", "i { border: 8px solid #0000; border-top: 16px solid #4338ca; border-bottom: 0 }"),
+    "generated text": (CARD, ">Weekly report<", ">Weekly<", '.title::after { content: " report" }'),
+    "text in several nodes": (CARD, "in every region", "in <span>every</span> <span>reg</span>ion", ""),
+    "case by transform": (CARD, ">Open<", ">open<", ".primary { text-transform: capitalize }"),
+    "text for screen readers": (CARD, "Open</p>", "Open</p><b>the report</b>", "b { position: absolute; width: 1px; height: 1px; overflow: hidden }"),
+    "link put away": (CARD, "Open</p>", 'Open</p><a href="#x">Skip</a>', "a { position: absolute; left: -9999px }"),
+    "wrappers": (CARD, '<p class="title">Weekly report</p>', '<div><div><h2 class="title">Weekly report</h2></div></div>', ""),
+    "shadow root": (
+        CARD,
+        "<p>Share it</p>",
+        '<span><template shadowrootmode="open"><span>Share <slot></slot></span></template>it</span>',
+        "",
+    ),
+    "label inside its plate": (
+        POSTER,
+        '</div>\n      <p class="caption">Tickets</p>',
+        "Tickets</div>",
+        ".front { padding: 8px 16px; color: #fff }",
+    ),
+}  # fmt: skip
+
+
+@pytest.mark.parametrize("name", RESTYLED)
+async def test_other_css_passes(studio, name):
+    verdict = await studio.judge(*RESTYLED[name])
+    assert (summary(verdict), verdict.outcome, verdict.deviation) == ([], "pass", 0)
+
+
+@pytest.mark.parametrize("name", REWRITTEN)
+async def test_other_markup_passes(studio, name):
+    sketch, old, new, css = REWRITTEN[name]
+    assert old in sketch.body
+    verdict = await studio.judge(sketch, css, body=sketch.body.replace(old, new))
+    assert (summary(verdict), verdict.outcome) == ([], "pass")
+
+
+@pytest.mark.parametrize(("gap", "text"), [("0", "$120"), ("4px", "$ 120")])
+async def test_one_node_may_hold_several_layers(studio, gap, text):
+    price = Sketch(
+        '<div class="price"><p>$</p><p>120</p></div>', f".price {{ display: flex; gap: {gap}; padding: 8px }}"
+    )
+    verdict = await studio.judge(price, body=f'<div class="price">{text}</div>')
+    assert (summary(verdict), verdict.outcome) == ([], "pass")
+
+
+async def test_a_line_may_be_a_rule_that_takes_room(studio):
+    line = '{"type": "LINE", "strokeWeight": 1, "strokeAlign": "CENTER", "strokes": [{"type": "SOLID", "color": {"r": 0, "g": 0, "b": 0}}], "individualStrokeWeights": null}'  # noqa: E501
+    sketch = Sketch(
+        f"""<div class="box" data-size="fixed hug"><p>Above</p><div class="line" data-size="fill fixed" data-figma='{line}'>
+        </div><p>Below</p></div>""",
+        """.box { display: flex; flex-direction: column; align-items: flex-start; gap: 8px; width: 120px; padding: 8px;
+          background: #fff } .line { align-self: stretch; position: relative }
+        .line::after { content: ""; position: absolute; inset: 0 0 auto; height: 1px; background: #000; translate: 0 -0.5px }""",
+    )
+    rule = ".line { border-top: 1px solid #000 } .line::after { content: none }"
+    assert summary(await studio.judge(sketch, rule)) == []
+    assert summary(await studio.judge(sketch, rule + ".line { border-color: #333 }")) == [
+        ("line", "border-top-color", "#000000", "#333333")
+    ]
+
+
+async def test_a_text_held_at_its_widest_wraps_like_any_other(studio):
+    sketch = Sketch(
+        """<div class="tip"><p data-figma='{"maxWidth": 150}'>Saved to your drafts a moment ago</p></div>""",
+        ".tip { display: flex; padding: 8px; background: #fde68a } p { max-width: 150px }",
+    )
+    assert (await studio.judge(sketch)).outcome == "pass"
+
+
+async def test_what_is_covered_or_clipped_is_not_demanded(studio):
+    sketch = Sketch(
+        """<div class="pane" data-size="fixed fixed"><p class="under">Hidden</p><p class="beyond">Gone</p>
+        <div class="lid" data-size="fixed fixed"></div></div>""",
+        """.pane { position: relative; width: 120px; height: 60px; overflow: hidden; background: #fff }
+        .pane > * { position: absolute } .beyond { left: 130px } .lid { width: 80px; height: 40px; background: #4338ca }""",
+    )
+    assert (await studio.judge(sketch)).outcome == "pass"
+    assert (await studio.judge(sketch, "p { display: none }")).outcome == "pass"

@@ -1,0 +1,32 @@
+from tests.support.designs import CARD, FACES, summary
+
+
+async def test_another_family_is_a_finding(studio):
+    (finding,) = (await studio.judge(CARD, ".title { font-family: serif, Figtree }")).findings
+    assert (finding.layer, finding.property, finding.expected) == ("title", "font-family", "Figtree")
+
+
+async def test_a_bundlers_alias_is_the_same_font(studio):
+    faces = FACES.replace("family: Figtree", "family: __brand_a1b2c3")
+    assert (await studio.judge(CARD, "body { font-family: __brand_a1b2c3 }", faces=faces)).outcome == "pass"
+
+
+async def test_a_family_that_is_asked_for_but_absent_is_undetermined(studio):
+    verdict = await studio.judge(CARD, faces="")
+    assert (verdict.outcome, verdict.findings) == ("undetermined", ())
+    assert "Figtree 600" in verdict.reason
+    assert "--css" in verdict.reason
+
+
+async def test_font_files_that_fail_to_load_are_undetermined(studio):
+    assert (await studio.judge(CARD, faces=FACES.replace(".woff2", ".gone"))).outcome == "undetermined"
+
+
+async def test_a_faked_weight_is_a_finding(studio):
+    regular_only = FACES[: FACES.index("}") + 1]
+    assert summary(await studio.judge(CARD, faces=regular_only)) == [("title", "font-face", "600", "400")]
+
+
+async def test_a_face_that_is_not_the_weight_it_claims(studio):
+    faces = FACES.replace("figtree-600", "figtree-500")
+    assert summary(await studio.judge(CARD, faces=faces)) == [("title", "font-face", "600", "500")]

@@ -1,0 +1,42 @@
+import pytest
+from PIL import Image
+
+from fixui.tools.gate.picture import LONGEST_SIDE, close_ups, draw_diff
+from fixui.tools.gate.verdict import Finding, Pictures, Place, Verdict
+from fixui.tools.geometry import Box
+from tests.support.pages import picture
+from tests.support.snapshots import encode
+
+MARK, DIFFERENCE = (225, 29, 72, 255), (234, 88, 12, 255)
+
+
+def verdict_on(width, height, expected=True):
+    spot = Box(width - 30, height - 30, 20, 20)
+    actual = Image.new("RGBA", (width, height), "white")
+    actual.paste("black", (int(spot.x), int(spot.y), int(spot.right), int(spot.bottom)))
+    export = encode(Image.new("RGBA", (width, height), "white")) if expected else None
+    finding = Finding("paint", "1:1", "Dot", ".dot", "color", "white", "black", places=(Place("1:1", None, spot),))
+    return Verdict("fail", (finding,), pictures=Pictures(export, encode(actual), Box(0, 0, width, height), 1))
+
+
+def colours(png):
+    return {colour for _, colour in picture(png).getcolors(1 << 24)}
+
+
+def test_the_picture_marks_the_finding_and_the_difference():
+    assert {MARK, DIFFERENCE} <= colours(draw_diff(verdict_on(200, 100)))
+
+
+def test_without_an_export_there_is_only_the_actual_panel():
+    assert DIFFERENCE not in colours(draw_diff(verdict_on(200, 100, expected=False)))
+
+
+@pytest.mark.parametrize("size", [(1440, 3000), (3000, 80), (40, 40)])
+def test_the_picture_is_bounded(size):
+    assert max(picture(draw_diff(verdict_on(*size))).size) <= LONGEST_SIDE
+
+
+def test_only_large_designs_get_close_ups():
+    assert close_ups(verdict_on(200, 100)) == []
+    (close_up,) = close_ups(verdict_on(1440, 3000))
+    assert DIFFERENCE in colours(close_up)
