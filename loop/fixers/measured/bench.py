@@ -49,13 +49,17 @@ class Reading:
     def is_better_than(self, other: Reading) -> bool:
         """Closer on the whole, and at no case's expense."""
         is_closer = (self.unpaired, self.deviation + _NOISE) < (other.unpaired, other.deviation)
-        return is_closer and not any(map(is_worse, self.verdicts, other.verdicts))
+        return (is_closer or self.symptoms < other.symptoms) and not any(map(is_worse, self.verdicts, other.verdicts))
 
 
 def is_worse(verdict: Verdict, before: Verdict) -> bool:
     if verdict.outcome == "undetermined" != before.outcome:
         return True
-    return (verdict.unpaired, verdict.deviation - _NOISE) > (before.unpaired, before.deviation)
+    if verdict.unpaired != before.unpaired:
+        return verdict.unpaired > before.unpaired
+    # Two slips can offset each other: curing one then leaves fewer findings, yet a page that is further off.
+    has_fewer = symptoms(0, verdict.findings) < symptoms(0, before.findings)
+    return verdict.deviation - _NOISE > before.deviation and not has_fewer
 
 
 def symptoms(case: int, findings: Iterable[Finding]) -> set[Symptom]:

@@ -29,7 +29,7 @@ _LARGEST_REBATE = 1.0  # by which a patch can be cheaper than its remedy
 # In the order of repair: what comes first moves what comes after it. The first pattern that fits counts.
 _KINDS: dict[str, Remedies] = {
     r"text": paint.letter_case,
-    r"order": surroundings.direction,
+    r"order|missing": surroundings.flow,
     r"font-.*": paint.plain,
     r"line-height": paint.line_height,
     r"border.*radius": paint.radius,
@@ -47,10 +47,10 @@ _KINDS: dict[str, Remedies] = {
 _BY_DISTANCE = (spacing.padding, spacing.gap, geometry.size, geometry.position)
 
 
-def is_repairable(finding: Finding) -> bool:
+def _is_repairable(finding: Finding) -> bool:
     has_element = bool(finding.places) and finding.places[0].element is not None
     is_property = finding.property not in _NO_PROPERTY and re.fullmatch(r"[a-z][a-z-]*", finding.property) is not None
-    is_value = finding.check in _VALUE_CHECKS or finding.property == "order"
+    is_value = finding.check in _VALUE_CHECKS or finding.property in ("order", "missing")
     return is_value and has_element and is_property and bool(finding.expected)
 
 
@@ -69,7 +69,10 @@ def is_layout(finding: Finding) -> bool:
 def grouped(findings: Sequence[Finding]) -> list[tuple[Finding, ...]]:
     """The sides or corners of one element go together, as do its width and height."""
     groups: dict[object, dict[str, Finding]] = {}
-    for finding in sorted(filter(is_repairable, findings), key=lambda each: _kind(each)[0]):
+    # What is missing may only be displaced, but then something else is extra.
+    has_extra = any(each.property == "extra" for each in findings)
+    usable = [each for each in findings if _is_repairable(each) and (has_extra or each.property != "missing")]
+    for finding in sorted(usable, key=lambda each: _kind(each)[0]):
         stem = re.sub(r"-(top|right|bottom|left)\b|^(row|column)-", "", finding.property).replace("height", "width")
         key: object = (
             stem,
@@ -87,10 +90,10 @@ async def complaint_of(tracer: Tracer, reference: Reference, findings: tuple[Fin
         return None
     kind, styled = _kind(findings[0])[1], tracer.inspector.styled
     needs_children = (
-        kind in (geometry.size, geometry.position, geometry.alignment, paint.opacity) or element.tag == "svg"
+        kind in (*_BY_DISTANCE, geometry.alignment, surroundings.flow, paint.opacity) or element.tag == "svg"
     )
     children = element.children[:_MOST_CHILDREN] if needs_children else ()
-    siblings = _siblings(element) if kind in _BY_DISTANCE else []
+    siblings = _siblings(element) if is_layout(findings[0]) else []
     related = [tuple(filter(None, [await styled(ref) for ref in refs])) for refs in (at.between, children, siblings)]
     design = getattr(reference, "design", None)
     layer = design.layers.get(at.node or findings[0].node) if design else None

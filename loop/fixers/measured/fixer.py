@@ -8,7 +8,7 @@ from pathlib import Path
 
 from fixui.loop.fixers.base import Brief, Edits
 from fixui.loop.fixers.measured.bench import Bench, Reading, Repair, open_bench
-from fixui.loop.fixers.measured.complaints import is_repairable
+from fixui.loop.fixers.measured.complaints import grouped
 from fixui.loop.fixers.measured.report import sharing_notes, summary
 from fixui.loop.fixers.measured.search import Search
 from fixui.loop.job import Case
@@ -31,7 +31,7 @@ class MeasuredFixer:
 
     async def attempt(self, brief: Brief) -> Edits:
         findings = [finding for verdict in brief.verdicts.values() for finding in verdict.findings]
-        if not any(map(is_repairable, findings)):
+        if not grouped(findings):
             return Edits("No finding is a wrong value that can be traced.")
         self._learn_from(brief)
         attempt = _Attempt(brief, [*brief.job.cases, *brief.watched], self._refused)

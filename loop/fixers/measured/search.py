@@ -1,12 +1,13 @@
 """Finds, on one bench, the cheapest patches that cure the findings and cause no others."""
 
-from collections.abc import AsyncGenerator, Callable
+import math
+from collections.abc import AsyncGenerator, Callable, Sequence
 from contextlib import aclosing
 from dataclasses import dataclass, field
 
 from fixui.loop.fixers.measured.bench import Bench, Reading, Repair, Symptom, symptoms
 from fixui.loop.fixers.measured.complaints import complaint_of, grouped, is_layout, patches_for
-from fixui.tools.gate.verdict import Finding
+from fixui.tools.gate.verdict import Finding, Verdict
 from fixui.tools.source import costs
 from fixui.tools.source.locate import culprit_of
 from fixui.tools.source.patches import Patch, TextEdit
@@ -100,11 +101,10 @@ class Search:
         complaint = await complaint_of(tracer, self.bench.cases[case].reference, findings)
         if not complaint:
             return
-        # While a layer is missing or extra, a distance may be off for that reason alone.
-        is_doubtful = self.reading.verdicts[case].unpaired > 0 and is_layout(findings[0])
+        dearest = _dearest_beside_structure(findings[0], self.reading.verdicts[case])
         seen: set[Edits] = set()
         async for patch in patches_for(tracer, complaint):
-            if is_doubtful and (patch.cost > _DEAREST_PLAIN_EDIT or findings[0].check == "geometry"):
+            if patch.cost > dearest:
                 return
             if frozenset(patch.edits) not in seen and self.is_allowed(patch):
                 seen.add(frozenset(patch.edits))
@@ -128,7 +128,7 @@ class Search:
         for case, findings in groups:
             async with aclosing(self._candidates((case, findings))) as candidates:
                 patch = await anext(candidates, None)
-            if not patch or self._must_wait(findings, patch, chosen):
+            if not patch or _must_wait(Repair(patch, case, findings), chosen):
                 continue
             if not is_layout(findings[0]) or (findings[0].check != "geometry" and patch.cost < costs.INDIRECT):
                 chosen.append(Repair(patch, case, findings))
@@ -146,11 +146,11 @@ class Search:
         async for patch in self._candidates(group):
             if self.trials_left <= last_trial or (best and patch.cost > best[0].patch.cost + _WORTH_A_CLEAN_CURE):
                 break
-            if self._must_wait(findings, patch, self.repairs):
+            repair = Repair(patch, case, findings)
+            if _must_wait(repair, self.repairs):
                 if best:
                     break
                 return False
-            repair = Repair(patch, case, findings)
             after = await self._trial([*self.repairs, repair])
             left = after.symptoms & symptoms(*group)
             if left == symptoms(*group) or not after.is_better_than(self.reading):
@@ -174,17 +174,33 @@ class Search:
                 self.unjudgeable = self.unjudgeable or now.reason
         return after
 
-    @staticmethod
-    def _must_wait(findings: tuple[Finding, ...], patch: Patch, repairs: list[Repair]) -> bool:
-        """Patches are made from the source and the page as they were loaded, which an earlier repair may outdate."""
-        resized = {
-            place.element
-            for each in repairs
-            if each.findings[0].property == "font-size"
-            for place in each.findings[0].places
-        }
-        is_relative = findings[0].property in _IN_EM and findings[0].places[0].element in resized
-        return is_relative or any(patch.clashes(each.patch) for each in repairs)
+
+def _must_wait(repair: Repair, earlier: Sequence[Repair]) -> bool:
+    """Patches are made from the source and the page as they were loaded, which an earlier repair may outdate."""
+    finding, patch = repair.findings[0], repair.patch
+    for other in earlier:
+        cured = other.findings[0]
+        is_relative = finding.property in _IN_EM and cured.property == "font-size"
+        # Only a fresh load shows what an edit that was merely imitated does in another case.
+        may_be_cured = other.case != repair.case and not other.patch.exact and other.patch.edits != patch.edits
+        if (
+            patch.clashes(other.patch)
+            or (is_relative and finding.places[0].element in {place.element for place in cured.places})
+            or (may_be_cured and (cured.property, cured.expected) == (finding.property, finding.expected))
+        ):
+            return True
+    return False
+
+
+def _dearest_beside_structure(finding: Finding, verdict: Verdict) -> float:
+    """While layers are missing or extra, a distance may be off, or a box taken for another, for that reason alone."""
+    if not verdict.unpaired or finding.node is None:
+        return math.inf
+    is_scrambled = verdict.unpaired > 2 and {"missing", "extra"} <= {each.property for each in verdict.findings}
+    if finding.check == "geometry" or (finding.check == "paint" and is_scrambled):
+        return -math.inf
+    draws_stroke = finding.property.startswith("border") and finding.actual == "none"
+    return _DEAREST_PLAIN_EDIT if is_layout(finding) or draws_stroke else math.inf
 
 
 def _whole_then_singly(case: int, findings: tuple[Finding, ...]) -> list[Group]:

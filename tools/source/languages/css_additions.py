@@ -24,14 +24,25 @@ async def additions(context: Context, element: Styled, goal: Goal) -> list[Patch
     own = await _own_rules(context, element)
     found = []
     for index, (rule, source) in enumerate(own[:_MOST_RULES]):
-        found += dearer(_appended(context, rule, source, goal), costs.ADDED + index * costs.NEXT_CHOICE)
+        found += dearer(
+            _appended(context, rule, source, goal),
+            costs.ADDED + index * costs.NEXT_CHOICE + _off_topic(source.block, goal),
+        )
     for rule, source in own[:1]:
         cost, lines = _spellings(context, element, source, goal)[0]
         places = [*_for_state(context, rule, source), *await _under_conditions(context, source)]
         for index, (after, selector) in enumerate(places):
-            rank = costs.ADDED + costs.RELATED + index * costs.NEXT_CHOICE
+            rank = costs.ADDED + costs.RELATED + index * costs.NEXT_CHOICE + _off_topic(after, goal)
             found.append(Patch((new_rule(source.file, after, selector, lines),), (), cost + rank))
     return [*found, *dearer(await _under_ancestors(context, element, goal), costs.NEW_RULE)]
+
+
+def _off_topic(block: Block, goal: Goal) -> float:
+    """The rules of a colour scheme are no place for a padding."""
+    is_scheme = any("color-scheme" in outer.prelude for outer in block.outward())
+    return costs.INDIRECT * (
+        is_scheme and all(each.family not in ("color", "shadow", "gradient") for each in goal.values())
+    )
 
 
 async def _own_rules(context: Context, element: Styled) -> list[tuple[Rule, SourceRule]]:

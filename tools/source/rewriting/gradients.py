@@ -5,13 +5,14 @@ from dataclasses import replace
 
 from fixui.tools.source.atoms import Atom, groups, text_of
 from fixui.tools.source.css.pieces import arguments, split, words
-from fixui.tools.source.css.values import dimension, is_color, length
+from fixui.tools.source.css.values import dimension, is_color, length, number
 from fixui.tools.source.rewriting.replacements import Replacement, Way, swap
 from fixui.tools.source.written import Wanted
 
 _ANGLES = {"": 180.0, "to top": 0.0, "to right": 90.0, "to bottom": 180.0, "to left": 270.0}
 # In degrees and in percent: less is the rounding of whoever copied the number.
 _CLOSE = 0.11
+_FACING = 45  # degrees
 
 
 def gradient_ways(run: Sequence[Atom], wanted: Wanted) -> list[Way]:
@@ -25,16 +26,33 @@ def gradient_ways(run: Sequence[Atom], wanted: Wanted) -> list[Way]:
     new_head = [] if is_color(new[0][0]) else new.pop(0)
     if len(old) != len(new):
         return [whole]
-    head = _head(old_head, " ".join(new_head), old[0][0], wanted)
+    direction, new = _facing(text_of(_direction(old_head)), " ".join(new_head), new)
+    head = _head(old_head, direction, old[0][0], wanted)
     stops = [
         _stop(*pair, 100 * at / max(len(old) - 1, 1), wanted) for at, pair in enumerate(zip(old, new, strict=True))
     ]
     return [[*head, *(replacement for stop in stops for replacement in stop)], whole]
 
 
+def _direction(head: list[Atom]) -> list[Atom]:
+    return head[: next((at for at, atom in enumerate(head) if atom.text == "in"), len(head))]
+
+
+def _facing(written: str, direction: str, stops: list[list[str]]) -> tuple[str, list[list[str]]]:
+    """The wanted gradient from its other end, where that is how the author wrote it."""
+    ours, theirs = _angle(written), _angle(direction)
+    shares = [dimension(stop[1]) if len(stop) == 2 else None for stop in stops]
+    if ours is None or theirs is None or abs((ours - theirs) % 360 - 180) > _FACING:
+        return direction, stops
+    turned = [
+        [stop[0], *([f"{number(100 - at[0], 2)}%"] if at else [])] for stop, at in zip(stops, shares, strict=True)
+    ]
+    return f"{number((theirs + 180) % 360, 2)}deg", turned[::-1]
+
+
 def _head(old: list[Atom], new: str, first_stop: Atom, wanted: Wanted) -> Way:
     """The direction, and the colour space, which is sRGB in every design."""
-    direction = old[: next((at for at, atom in enumerate(old) if atom.text == "in"), len(old))]
+    direction = _direction(old)
     before, after = _angle(text_of(direction)), _angle(new)
     alike = text_of(direction) == new if before is None or after is None else abs(before - after) < _CLOSE
     if alike and direction:

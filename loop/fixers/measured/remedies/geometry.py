@@ -34,7 +34,7 @@ AXES = {"x": Axis("width", "left", "right", "column", "row"), "y": Axis("height"
 _INK_SLACK = 1.5
 _PLACES = ("flex-start", "center", "flex-end", "stretch")
 _PLACING = re.compile(
-    r"(align|justify|place)-.*|flex(-grow|-shrink|-wrap|-basis)?|transform|translate|scale|aspect-ratio"
+    r"(align|justify|place)-.*|text-align|flex(-grow|-shrink|-wrap|-basis)?|transform|translate|scale|aspect-ratio"
 )
 
 
@@ -70,7 +70,9 @@ def size(complaint: Complaint) -> Iterator[Remedy]:
         yield from _flexibility(element, axis, delta)
         yield from alignments(element, axis)
     for other in [*ancestors(element)[1:3], *complaint.children]:
-        yield from sizes_of(other, axis, delta, costs.INDIRECT)
+        # A design would have a finding of its own for a child of the wrong size.
+        if other.parent is not element or not complaint.design:
+            yield from sizes_of(other, axis, delta, costs.INDIRECT)
         yield from strays(other, axis, costs.INDIRECT + costs.RELATED)
     yield from _paddings(element, axis, delta)
     if element.parent and element.place != "root":
@@ -114,7 +116,7 @@ def alignment(complaint: Complaint) -> Iterator[Remedy]:
     yield assigning(costs.NEXT_CHOICE, element, {name: value})
     if name.endswith("-self") and element.parent and element.place != "root":
         yield assigning(0.0, element.parent, {name.replace("self", "items"): value})
-    for each in [element, *complaint.children[:1]]:
+    for each in [element, *complaint.children[:1], *complaint.siblings]:
         for axis in AXES.values():
             yield from alignments(each, axis)
             yield from strays(each, axis, costs.INDIRECT)
@@ -146,7 +148,8 @@ def alignments(element: Styled, axis: Axis, cost: float = 0.0) -> Iterator[Remed
 def strays(element: Styled, axis: Axis, cost: float, *, keeps_size: bool = False) -> Iterator[Remedy]:
     """Declarations that size or place an element, and may have no business there."""
     limits = (f"min-{axis.size}", f"max-{axis.size}")
-    own = (*limits, f"grid-{axis.track}", f"margin-{axis.start}", f"margin-{axis.end}", *[axis.size] * (not keeps_size))
+    distances = [f"{kind}-{side}" for kind in ("margin", "padding") for side in (axis.start, axis.end)]
+    own = (*limits, *distances, f"grid-{axis.track}", *[axis.size] * (not keeps_size))
     for longhand in element.longhands():
         declaration = element.own(longhand)
         is_reset = declaration is not None and ("*" in declaration.rule.selector or declaration.value == "0")

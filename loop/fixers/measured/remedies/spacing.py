@@ -17,7 +17,7 @@ def padding(complaint: Complaint) -> Iterator[Remedy]:
     missing = {each.property.removeprefix("padding-"): shortfall(each) or 0.0 for each in complaint.findings}
     side, wanted = next(iter(missing)), length(complaint.first.expected) or 0.0
     stated = box.pixels(f"padding-{side}") + box.pixels(f"border-{side}-width")
-    is_right_already = abs(stated - wanted) < _CLOSE and abs(missing[side]) > 1
+    is_right_already = abs(stated - wanted) < _CLOSE
     for rank, sides in enumerate(_sides_to_change(complaint, missing)):
         values = {f"padding-{each}": box.pixels(f"padding-{each}") + delta for each, delta in sides.items()}
         if min(values.values()) > -_CLOSE:
@@ -31,8 +31,9 @@ def padding(complaint: Complaint) -> Iterator[Remedy]:
         yield from alignments(each, axis)
     for each in [box, *inner]:
         yield from strays(each, axis, costs.INDIRECT)
-        for delta in (missing[side], 2 * missing[side]):
-            yield from sizes_of(each, axis, delta if each is box else -delta, costs.INDIRECT)
+        # Where the content is centred, a size shows on each side by half.
+        for factor in (1, 2) if each is box else (-1, -2, 2):
+            yield from sizes_of(each, axis, factor * missing[side], costs.INDIRECT)
 
 
 def _sides_to_change(complaint: Complaint, missing: dict[str, float]) -> list[dict[str, float]]:

@@ -44,14 +44,14 @@ def stroke(complaint: Complaint) -> Iterator[Remedy]:
     part = finding.property.rpartition("-")[2]
     if part == "color":
         yield from _recolored(element, sides, finding.expected)
-    elif part == "width":
+    elif part == "width" and length(finding.expected) != 0:
         yield from _widened(element, sides, shortfall(finding) or 0.0, length(finding.actual) or 0.0)
     elif part == "style":
         yield assigning(0.0, element, {f"border-{side}-style": finding.expected for side in _bordered(element, sides)})
         yield assigning(costs.RELATED, element, {"outline-style": finding.expected}, may_add=False)
     elif part == "align":
         yield from _realigned(element, _INSIDE_SHARE.get(finding.expected, 1.0))
-    elif finding.expected == "none":
+    elif finding.expected == "none" or part == "width":
         yield from (Remedy(rank * costs.NEXT_CHOICE, steps) for rank, steps in enumerate(_erasures(element, sides)))
     else:
         drawn, layout = (complaint.layer.stroke, complaint.layer.layout) if complaint.layer else (None, None)

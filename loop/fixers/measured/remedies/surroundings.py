@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from fixui.loop.fixers.measured.remedies.base import Complaint, Remedy, ancestors, assigning, removing
-from fixui.loop.fixers.measured.remedies.geometry import Axis, is_stated, sizes_of
+from fixui.loop.fixers.measured.remedies.geometry import Axis, is_stated, sizes_of, strays
 from fixui.tools.source import costs
 from fixui.tools.source.css.values import px
 
@@ -22,7 +22,9 @@ def surroundings(complaint: Complaint, axis: Axis, delta: float) -> Iterator[Rem
             yield assigning(-costs.INDIRECT, each, {"display": "flex"})
         if not is_laid_out and each.own("grid-template-columns"):
             yield assigning(-costs.INDIRECT, each, {"display": "grid"})
-    yield from direction(complaint)
+    yield from flow(complaint)
+    for each in (*complaint.children, *complaint.siblings):
+        yield from strays(each, axis, costs.INDIRECT + costs.NEXT_CHOICE, keeps_size=True)
     for sibling in complaint.siblings:
         margin = f"margin-{axis.start}"
         yield from sizes_of(sibling, axis, -delta, costs.INDIRECT)
@@ -37,14 +39,13 @@ def surroundings(complaint: Complaint, axis: Axis, delta: float) -> Iterator[Rem
             yield assigning(costs.INDIRECT, sibling, {margin: px(sibling.pixels(margin) + delta)})
 
 
-def direction(complaint: Complaint) -> Iterator[Remedy]:
-    """A row where the design has a column, or the reverse."""
-    layout = complaint.layer.layout if complaint.layer else None
-    computed = complaint.element.computed
-    if (
-        layout
-        and layout.mode != "grid"
-        and computed["display"].endswith("flex")
-        and computed["flex-direction"] != layout.mode
-    ):
-        yield assigning(-costs.INDIRECT, complaint.element, {"flex-direction": layout.mode})
+def flow(complaint: Complaint) -> Iterator[Remedy]:
+    """Another direction or no wrapping moves things so far that the gate sees them as out of order, or as lost."""
+    layer, design = complaint.layer, complaint.design
+    frames = [layer, design.parents.get(layer.id)] if layer and design else []
+    for layout in dict.fromkeys(frame.layout for frame in frames if frame and frame.layout):
+        wanted = {"flex-direction": layout.mode, "flex-wrap": "wrap" if layout.wrap else "nowrap"}
+        for each in [*ancestors(complaint.element)[:2], *complaint.children[:1]] if layout.mode != "grid" else []:
+            for longhand, value in wanted.items():
+                if each.computed["display"].endswith("flex") and each.computed[longhand] != value:
+                    yield assigning(-costs.INDIRECT, each, {longhand: value})

@@ -21,6 +21,12 @@ SLIPS = {
     "a stray margin": ("sds-input", "  font-weight: 400;\n", "  font-weight: 400;\n  margin: 4px;\n"),
     "a grid track": ("ds-grid-spans", "columns: 160px", "columns: 152px"),
     "an alignment": ("sds-pricing-card", "justify-content: center", "justify-content: flex-end"),
+    "a stray text alignment": (
+        "sds-pricing-card",
+        "  list-style: none;\n",
+        "  list-style: none;\n  text-align: right;\n",
+    ),
+    "a wrap": ("ds-wrap", "flex-wrap: wrap", "flex-wrap: nowrap"),
     "a direction": ("sds-input", "flex-direction: column", "flex-direction: row"),
     "a border for an outline": ("fx-stroke-align", "outside {\n  outline:", "outside {\n  border:"),
     "the colour of a ring": ("sds-input", "#d9d9d9", "#cccccc"),
