@@ -1,30 +1,23 @@
-"""Which findings can be repaired by measurement, which go together, and the patches to try for them."""
+"""Which findings can be repaired by measurement, which go together, and the remedies for them."""
 
-import heapq
 import re
-from collections.abc import AsyncIterator, Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
-from itertools import count
 
 from fixui.loop.fixers.measured.remedies import geometry, paint, spacing, strokes, surroundings
-from fixui.loop.fixers.measured.remedies.base import Complaint, Remedy, Remove, Rename, Step, ancestors, shortfall
+from fixui.loop.fixers.measured.remedies.base import Complaint, Remedy, ancestors, shortfall
 from fixui.tools.browser.mount import ElementRef
 from fixui.tools.gate.reference import Reference
 from fixui.tools.gate.verdict import Finding
 from fixui.tools.source import costs
 from fixui.tools.source.cascade import Styled
-from fixui.tools.source.patches import Patch, together
-from fixui.tools.source.rewriting.assign import assign, remove
 from fixui.tools.source.tracer import Tracer
-from fixui.tools.source.wording import reword
-from fixui.tools.source.written import Wanted
 
 Remedies = Callable[[Complaint], Iterator[Remedy]]
 
 _VALUE_CHECKS = ("text", "type", "paint", "rules", "spacing", "geometry")
 _NO_PROPERTY = ("matches", "overflow", "contrast", "lines", "font-face")
 _MOST_CHILDREN = 4
-_LARGEST_REBATE = 1.0  # by which a patch can be cheaper than its remedy
 
 # In the order of repair: what comes first moves what comes after it. The first pattern that fits counts.
 _KINDS: dict[str, Remedies] = {
@@ -88,16 +81,21 @@ async def complaint_of(tracer: Tracer, reference: Reference, findings: tuple[Fin
     element = await tracer.inspector.styled(at.element) if at.element else None
     if not element:
         return None
-    kind, styled = _kind(findings[0])[1], tracer.inspector.styled
-    needs_children = (
-        kind in (*_BY_DISTANCE, geometry.alignment, surroundings.flow, paint.opacity) or element.tag == "svg"
-    )
-    children = element.children[:_MOST_CHILDREN] if needs_children else ()
-    siblings = _siblings(element) if is_layout(findings[0]) else []
-    related = [tuple(filter(None, [await styled(ref) for ref in refs])) for refs in (at.between, children, siblings)]
     design = getattr(reference, "design", None)
     layer = design.layers.get(at.node or findings[0].node) if design else None
-    return Complaint(findings, element, related[0], related[1], related[2], layer, design)
+    return Complaint(findings, element, await _styled(tracer, at.between), layer=layer, design=design)
+
+
+async def widened(tracer: Tracer, complaint: Complaint) -> Complaint:
+    """With the elements around it, which cost a round trip each and are seldom at fault."""
+    element = complaint.element
+    children = await _styled(tracer, element.children[:_MOST_CHILDREN])
+    siblings = await _styled(tracer, _siblings(element) if is_layout(complaint.first) else ())
+    return replace(complaint, children=children, siblings=siblings)
+
+
+async def _styled(tracer: Tracer, refs: Sequence[ElementRef]) -> tuple[Styled, ...]:
+    return tuple(filter(None, [await tracer.inspector.styled(ref) for ref in refs]))
 
 
 def _siblings(element: Styled) -> list[ElementRef]:
@@ -110,7 +108,7 @@ def _siblings(element: Styled) -> list[ElementRef]:
     return found
 
 
-def _remedies(complaint: Complaint) -> list[Remedy]:
+def remedies_for(complaint: Complaint) -> list[Remedy]:
     finding, kind = complaint.first, _kind(complaint.first)[1]
     found = list(kind(complaint))
     if kind in _BY_DISTANCE:
@@ -119,39 +117,4 @@ def _remedies(complaint: Complaint) -> list[Remedy]:
     elif finding.node is None and not is_layout(finding):
         # A rule may ask for a value that paints nothing.
         found += [replace(each, cost=each.cost + costs.RELATED) for each in paint.plain(complaint)]
-    return sorted(found, key=lambda remedy: remedy.cost)
-
-
-async def patches_for(tracer: Tracer, complaint: Complaint) -> AsyncIterator[Patch]:
-    """The cheapest first. A remedy is spelled out only when its turn may have come."""
-    finding, order = complaint.first, count()
-    remedies = _remedies(complaint)
-    reworded = (
-        await reword(tracer, complaint.element, finding.actual, finding.expected) if finding.property == "text" else []
-    )
-    ready = [(patch.cost, next(order), patch) for patch in reworded]
-    while remedies or ready:
-        if remedies and (not ready or remedies[0].cost - _LARGEST_REBATE < ready[0][0]):
-            for patch in await _spelled_out(tracer, complaint, remedies.pop(0)):
-                heapq.heappush(ready, (patch.cost, next(order), patch))
-        else:
-            yield heapq.heappop(ready)[2]
-
-
-async def _spelled_out(tracer: Tracer, complaint: Complaint, remedy: Remedy) -> list[Patch]:
-    parts = [await _step(tracer, complaint, step) for step in remedy.steps]
-    return [replace(patch, cost=remedy.cost + patch.cost * len(parts)) for patch in together(parts)] if parts else []
-
-
-async def _step(tracer: Tracer, complaint: Complaint, step: Step) -> list[Patch]:
-    if isinstance(step, Remove):
-        return await remove(tracer, step.declaration)
-    if isinstance(step, Rename):
-        written = (await tracer.trace(step.declaration, step.declaration.longhands[0]))[0]
-        return [patch for patch in await written.rename(step.name) if patch.effects]
-    bindings = {finding.property: finding.token for finding in complaint.findings}
-    goal = {
-        longhand: Wanted(longhand, value, step.element.units(longhand), bindings.get(longhand, complaint.first.token))
-        for longhand, value in step.values.items()
-    }
-    return await assign(tracer, step.element, goal, may_add=step.may_add) if goal else []
+    return found

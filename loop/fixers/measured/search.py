@@ -6,7 +6,8 @@ from contextlib import aclosing
 from dataclasses import dataclass, field
 
 from fixui.loop.fixers.measured.bench import Bench, Reading, Repair, Symptom, symptoms
-from fixui.loop.fixers.measured.complaints import complaint_of, grouped, is_layout, patches_for
+from fixui.loop.fixers.measured.candidates import Candidates
+from fixui.loop.fixers.measured.complaints import complaint_of, grouped, is_layout
 from fixui.tools.gate.verdict import Finding, Verdict
 from fixui.tools.source import costs
 from fixui.tools.source.locate import culprit_of
@@ -103,7 +104,7 @@ class Search:
             return
         dearest = _dearest_beside_structure(findings[0], self.reading.verdicts[case])
         seen: set[Edits] = set()
-        async for patch in patches_for(tracer, complaint):
+        async for patch in Candidates(tracer, complaint):
             if patch.cost > dearest:
                 return
             if frozenset(patch.edits) not in seen and self.is_allowed(patch):
