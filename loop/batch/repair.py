@@ -13,7 +13,6 @@ from fixui.loop.budget import Budget
 from fixui.loop.job import Job
 from fixui.loop.judgement import Judgement
 from fixui.loop.record import ComponentRecord
-from fixui.loop.review.next_steps import has_work_left
 from fixui.loop.runs import Run
 from fixui.loop.verify import absent_target
 from fixui.loop.workshop import Workshop
@@ -48,6 +47,11 @@ async def verify_again(workshop: Workshop, listing: Listing, run: Run, watcher: 
             await _Batch(bench, run, watcher, at_once).verify_at_tip(jobs)
 
 
+def _has_work_left(component: ComponentRecord) -> bool:
+    """More money, a mended set-up or an installed font may help one that has stopped."""
+    return not component.finished or component.stop in ("money spent", "error", "undetermined")
+
+
 @dataclass(frozen=True)
 class _Batch:
     bench: Bench
@@ -77,13 +81,14 @@ class _Batch:
         """One at a time, each on the commits of those before it, so that shared files never conflict."""
 
         async def take_turn(job: Job, component: ComponentRecord) -> None:
-            if not (component.before or component.attempts):
+            if not component.attempts and (not component.before or component.before.verdict == "undetermined"):
+                component.before = None
                 await self.bench.verify(job)  # raises if it still can't be mounted, which no model is paid to mend
             await self.bench.repair(job, shared)
 
         record = self.run.record
         shared = Budget(max_cost_usd=cap_usd, spent_usd=record.cost_usd)
-        waiting = [job for job in jobs if has_work_left(record.component(job.name))]
+        waiting = [job for job in jobs if _has_work_left(record.component(job.name))]
         waiting.sort(key=lambda job: record.order.index(job.name))
         self.watcher.begin("Repairing", len(waiting))
         await for_each(waiting, take_turn, record, self.watcher, at_once=1)

@@ -17,7 +17,7 @@ from fixui.loop.cli.running import print_json, run_until_signal
 from fixui.tools.errors import FixuiError
 
 if TYPE_CHECKING:
-    from fixui.loop.batch.session import Session
+    from fixui.loop.batch.invocation import Invocation
     from fixui.loop.runs import Run
 
 Arguments = Annotated[
@@ -95,32 +95,32 @@ def command(
         "max_batch_cost": max_cost,
     }
 
-    def prepare() -> "Session":
-        from fixui.loop.batch.session import Session
+    def prepare() -> "Invocation":
+        from fixui.loop.batch.invocation import Invocation
 
         named = arguments[0] if arguments else None
         if resume:
-            return Session.resumed(Path.cwd(), named, settings)
-        return Session.new(Path.cwd(), named, settings, check=check, shard=shard)
+            return Invocation.resumed(Path.cwd(), named, settings)
+        return Invocation.new(Path.cwd(), named, settings, check=check, shard=shard)
 
     raise typer.Exit(run_until_signal(_batch(prepare, jobs, outputs)))
 
 
-async def _batch(prepare: Callable[[], "Session"], jobs: int | None, outputs: _Outputs) -> int:
+async def _batch(prepare: Callable[[], "Invocation"], jobs: int | None, outputs: _Outputs) -> int:
     from fixui.tools.browser.stage import Stage
 
     async with Stage() as stage:
-        session = await asyncio.to_thread(prepare)  # so that the browser starts while Python imports
+        invocation = await asyncio.to_thread(prepare)  # so that the browser starts while Python imports
         from fixui.loop.batch.display import shown_batch
 
         try:
             with _log_as_text(outputs), shown_batch(stderr=outputs.log is sys.stderr) as watcher:
-                await session.work(stage, watcher, at_once=jobs, draw=outputs.as_json)
+                await invocation.work(stage, watcher, at_once=jobs, draw=outputs.as_json)
         except asyncio.CancelledError:
-            if session.run.record.components:
-                _report(session.run, session.listing.project, outputs)
+            if invocation.run.record.components:
+                _report(invocation.run, invocation.listing.project, outputs)
             raise
-    return _report(session.run, session.listing.project, outputs)
+    return _report(invocation.run, invocation.listing.project, outputs)
 
 
 def _merge(folders: list[str], outputs: _Outputs) -> int:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from fixui.loop.batch.session import Session
+from fixui.loop.batch.invocation import Invocation
 from fixui.loop.batch.watcher import Watcher
 from fixui.loop.plain_text import slug
 from fixui.loop.record import RunRecord
@@ -21,11 +21,11 @@ async def drop(run: Run, project: Path, names: Sequence[str], stage: Stage, watc
     """Everything is verified again, since others may have relied on what is dropped."""
     history = history_of(run, project)
     dropped = _known_names(run.record, history, names)
-    session = Session.of(run, project)
+    invocation = Invocation.of(run, project)
     if history.warning:
         watcher.tell(history.warning)
     new = run_without(run, history, dropped, project)
-    await replace(session, run=new).verify_again(stage, watcher)
+    await replace(invocation, run=new).verify_again(stage, watcher)
     return new
 
 

@@ -4,7 +4,7 @@ import shlex
 from dataclasses import dataclass
 
 from fixui.loop.config import CONFIG_NAME
-from fixui.loop.record import ComponentRecord, RunRecord
+from fixui.loop.record import RunRecord
 
 
 @dataclass(frozen=True)
@@ -15,11 +15,6 @@ class Step:
 
 def is_unfinished_batch(record: RunRecord) -> bool:
     return record.kind == "batch" and record.finished is None
-
-
-def has_work_left(component: ComponentRecord) -> bool:
-    """For a resumed batch. More money or a mended set-up may help one that has stopped."""
-    return not component.finished or component.stop in ("money spent", "error")
 
 
 def next_steps(record: RunRecord) -> list[Step]:

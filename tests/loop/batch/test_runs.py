@@ -6,8 +6,8 @@ import signal
 
 import pytest
 
+from fixui.loop.batch.invocation import Invocation
 from fixui.loop.batch.outputs import batch_result
-from fixui.loop.batch.session import Session
 from fixui.loop.batch.shards import merge_shards
 from fixui.loop.batch.watcher import Watcher
 from fixui.loop.review.drop import drop
@@ -50,9 +50,9 @@ async def batch(stage, repo, *names, check=False, shard=None, watcher=None, **se
     listed = repo.parent / "list.csv"
     if names:
         listed.write_text("Name,Node,Target\n" + "".join(f"{name},designs/{name},src/{name}.html\n" for name in names))
-    session = Session.new(repo, str(listed), settings, check=check, shard=shard)
-    await session.work(stage, watcher or Watcher(), at_once=2)
-    return session.run
+    invocation = Invocation.new(repo, str(listed), settings, check=check, shard=shard)
+    await invocation.work(stage, watcher or Watcher(), at_once=2)
+    return invocation.run
 
 
 def verdicts(run):
@@ -123,13 +123,12 @@ async def test_the_cap_holds_for_the_whole_batch_and_resuming_pays_only_for_the_
         assert [component.stop for component in run.record.components] == ["money spent", "money spent"]
         assert claude.requests == []
 
-        session = Session.resumed(repo, None, {"max_batch_cost": 5.0})
-        await session.work(stage, Watcher())
-    record = session.run.record
+        invocation = Invocation.resumed(repo, None, {"max_batch_cost": 5.0})
+        await invocation.work(stage, Watcher())
+        await Invocation.resumed(repo, None, {}).work(stage, Watcher())  # finished, so only verified again
+    record = invocation.run.record
     assert (record.id, record.verdict, len(claude.requests)) == (run.record.id, "pass", 4)
     assert 0 < record.cost_usd == pytest.approx(sum(each.attempts[0].cost_usd for each in record.components))
-    with pytest.raises(FixuiError, match="has finished"):
-        Session.resumed(repo, None, {})
 
 
 async def test_a_component_that_cannot_be_mounted_costs_nothing_and_stops_no_other(stage, repo, monkeypatch):

@@ -13,7 +13,6 @@ from fixui.loop.batch.steps import DEFAULT_JOBS
 from fixui.loop.batch.watcher import Watcher
 from fixui.loop.config import Config
 from fixui.loop.review.choosing import choose_run, project_of
-from fixui.loop.review.next_steps import has_work_left
 from fixui.loop.runs import Run, list_runs
 from fixui.loop.workshop import Workshop
 from fixui.tools.browser.stage import Stage
@@ -24,7 +23,7 @@ Settings = Mapping[str, str | int | float | None]
 
 
 @dataclass(frozen=True)
-class Session:
+class Invocation:
     listing: Listing
     run: Run  # its options hold the settings, so that a resumed batch has the same ones
     shard: Shard | None = None
@@ -47,10 +46,6 @@ class Session:
         """`wanted` names a run, or the list that it was started with. By default it is the last batch."""
         project = project_of(folder)
         run = _batch_to_resume(project, folder, wanted)
-        if run.record.finished and not any(map(has_work_left, run.record.components)):
-            raise FixuiError(
-                f"Batch {run.record.id} has finished. `fixui review` shows it, and `fixui batch` starts anew."
-            )
         run.record.options |= _given(settings)
         return cls.of(run, project)
 
