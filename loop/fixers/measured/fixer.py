@@ -60,8 +60,15 @@ class _Written:
     promised: Reading
 
     def is_borne_out_by(self, now: Reading) -> bool:
+        # An edit to the wrong one of two like strings changes nothing here, and something elsewhere.
+        aimed_at = {
+            (each.case, each.findings[0].property, place.node, place.element)
+            for each in self.repairs
+            for place in each.findings[0].places[:1]
+        }
+        all_took = not (aimed_at - self.promised.symptoms) & now.symptoms
         no_surprise = now.symptoms <= self.before.symptoms | self.promised.symptoms
-        return now.is_better_than(self.before) and (no_surprise or now.is_better_than(self.promised))
+        return all_took and now.is_better_than(self.before) and (no_surprise or now.is_better_than(self.promised))
 
 
 @dataclass
@@ -74,39 +81,40 @@ class _Attempt:
     loaded: set[Path] = field(default_factory=set)
     _trials_left: int = _MOST_TRIALS
     _one_guess: bool = False
+    _pending: _Written | None = None
     _touched: set[Path] = field(default_factory=set)
 
     async def run(self) -> None:
-        pending: _Written | None = None
-        for _ in range(_MOST_ROUNDS):
-            files = SourceFiles(self.brief.workspace)
-            try:
-                async with open_bench(self.brief.stage, self.cases, files) as bench:
-                    reading = await bench.reading_with()
-                    holds = pending is None or pending.is_borne_out_by(reading)
-                    if holds:
-                        self.repairs += pending.repairs if pending else []
-                        pending = None
-                        search = await self._search(bench, reading)
-            except StageLostError:
-                if pending:
-                    self._restore(pending)
-                raise
-            except (RenderError, UndeterminedError) as error:
-                if pending is None:
-                    self.obstacles.append(f"Edits could not be tried: {error}")
-                    return
-                holds = False
-            if not holds and pending:
-                self._take_back(pending)
-                pending = None
-            elif not search.repairs:
-                return
-            elif (pending := self._write(files, search, reading)) and self._is_final(search):
-                self.repairs += pending.repairs
-                return
-        if pending:
-            self._take_back(pending)
+        try:
+            for _ in range(_MOST_ROUNDS):
+                if not await self._round():
+                    break
+        finally:
+            if self._pending:
+                self._restore(self._pending)
+
+    async def _round(self) -> bool:
+        """On a fresh load: confirms what was last written, and searches on. Returns whether another is due."""
+        files = SourceFiles(self.brief.workspace)
+        try:
+            async with open_bench(self.brief.stage, self.cases, files) as bench:
+                reading = await bench.reading_with()
+                if self._pending and not self._pending.is_borne_out_by(reading):
+                    return self._take_back()
+                self._keep()
+                search = await self._search(bench, reading)
+        except StageLostError:
+            raise
+        except (RenderError, UndeterminedError) as error:
+            if not self._pending:
+                self.obstacles.append(f"Edits could not be tried: {error}")
+            return self._take_back()
+        if search.repairs:
+            self._write(files, search, reading)
+        if self._pending and self._is_final(search):
+            self._keep()
+            return False
+        return bool(search.repairs)
 
     def written(self) -> tuple[Path, ...]:
         workspace = self.brief.workspace
@@ -139,31 +147,38 @@ class _Attempt:
         is_watching = len(self.cases) > len(self.brief.job.cases)
         return not is_watching and search.is_exhausted and all(each.patch.exact for each in search.repairs)
 
-    def _write(self, files: SourceFiles, search: Search, before: Reading) -> _Written | None:
+    def _write(self, files: SourceFiles, search: Search, before: Reading) -> None:
         workspace, edits = self.brief.workspace, merge([repair.patch for repair in search.repairs]).edits
-        sources = files.some((edit.file for edit in edits), tuple(edit.file.suffix for edit in edits))
-        written = _Written(
-            search.repairs, {each.path: workspace.read_bytes(each.path) for each in sources}, before, search.reading
-        )
+        sources = [file for path in dict.fromkeys(edit.file for edit in edits) if (file := files.get(path))]
+        originals = {each.path: workspace.read_bytes(each.path) for each in sources}
+        self._pending = _Written(search.repairs, originals, before, search.reading)
+        self._touched |= originals.keys()
         try:
             for file in sources:
                 changes = [(edit.start, edit.end, edit.text) for edit in edits if edit.file == file.path]
                 workspace.write(file.path, spliced(file.text, changes))
         except WorkspaceError as error:
             self.obstacles.append(str(error))
-            self._take_back(written)
-            return None
-        self._touched |= written.originals.keys()
-        return written
+            self._take_back()
+
+    def _keep(self) -> None:
+        self.repairs += self._pending.repairs if self._pending else []
+        self._pending = None
 
     def _restore(self, written: _Written) -> None:
         for path, content in written.originals.items():
-            self.brief.workspace.write_bytes(path, content)
+            if self.brief.workspace.read_bytes(path) != content:
+                self.brief.workspace.write_bytes(path, content)
 
-    def _take_back(self, written: _Written) -> None:
+    def _take_back(self) -> bool:
+        """Of several guesses, any may be the wrong one: from here on they are confirmed singly."""
+        written, self._pending = self._pending, None
+        if not written:
+            return False
         self._restore(written)
         patches = {frozenset(repair.patch.edits): repair.patch for repair in written.repairs}
         suspects = [edits for edits, patch in patches.items() if not patch.exact] or list(patches)
         if len(suspects) == 1 or self._one_guess:
             self.refused.add(suspects[-1])
         self._one_guess |= len(suspects) > 1
+        return True

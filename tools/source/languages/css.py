@@ -28,6 +28,7 @@ class WrittenCss(Written):
     source: SourceFile = field(repr=False)
     statement: Statement
     value_start: int
+    is_certain: bool = True  # no other statement is as likely to be the rendered declaration
 
     @classmethod
     def of(cls, context: Context, file: SourceFile, statement: Statement, rendered: Declaration) -> WrittenCss:
@@ -43,6 +44,11 @@ class WrittenCss(Written):
             statement=statement,
             value_start=statement.value_start,
         )
+
+    @property
+    def _is_alone(self) -> bool:
+        """Whether the statement and the rendered declaration stand for each other and for nothing else."""
+        return self.is_certain and not scss.is_reused(self.statement.block)
 
     async def definition(self, piece: Piece) -> Written | None:
         if "$" not in piece.text:
@@ -78,7 +84,7 @@ class WrittenCss(Written):
         rendered, edit = self.rendered, removal(self.source, self.statement)
         if not rendered.rule.body:
             return [Patch((edit,), (cleared(rendered),))]
-        exact = self.name == rendered.name and not scss.is_reused(self.statement.block)
+        exact = self.name == rendered.name and self._is_alone
         return [Patch((edit,), (RuleChange(rendered.rule.body, *rendered.span, ""),), exact=exact)]
 
     def _patch(self, edit: TextEdit, declaration: str, cost: float) -> Patch:
@@ -87,7 +93,7 @@ class WrittenCss(Written):
         if compiled or not body:
             return Patch((edit,), (), cost)
         change = RuleChange(body, *rendered.span, declaration)
-        return Patch((edit,), (change,), cost, exact=not scss.is_reused(self.statement.block))
+        return Patch((edit,), (change,), cost, exact=self._is_alone)
 
 
 class Stylesheets:
@@ -96,7 +102,8 @@ class Stylesheets:
 
     async def trace(self, declaration: Declaration, longhand: str) -> list[Written]:
         found = await source_statements(self._context, declaration, longhand)
-        return [WrittenCss.of(self._context, file, statement, declaration) for file, statement in found]
+        written = [WrittenCss.of(self._context, file, statement, declaration) for file, statement in found]
+        return [replace(each, is_certain=len(found) == 1) for each in written]
 
     async def add(self, element: Styled, goal: Goal) -> list[Patch]:
         return await additions(self._context, element, goal)

@@ -22,11 +22,13 @@ from fixui.tools.source.tailwind.choosing import Chooser
 from fixui.tools.source.tailwind.lists import ClassList, class_lists
 from fixui.tools.source.tailwind.theme import Step, Theme, load_theme
 from fixui.tools.source.tailwind.utilities import KEYWORDS, ClassName, Utility
+from fixui.tools.source.tailwind.variants import other_variants
 from fixui.tools.source.templates.outline import Span
 from fixui.tools.source.written import Foreign, Goal, Splice, Written
 
 _FROM_THEME = "$theme"
 _PLACING = re.compile(r"flex(-grow|-shrink)?|margin-.*|.*-self|width|grid-(row|column)")
+_STATE_VARIANTS = {"hover": "hover:", "active": "active:", "focus": "focus-visible:"}
 _MOST_LISTS = 3
 _TELLING_LIST = 3
 _USUAL_BREAKPOINT = 768
@@ -67,11 +69,14 @@ class WrittenClass(Written):
     async def rewrite(self, splices: Sequence[Splice], goal: Goal) -> list[Patch]:
         owner = self.rendered.owner
         chooser = Chooser(self.theme, owner.resolve)
+        callers = [use for use in (await self.context.uses(self.carrier))[:2] if not use.is_own]
         found = []
         for option in changed_classes(chooser, self.class_name, self.utility, self, splices, goal):
-            edit = self.place.replaced(str(self.class_name), option.classes)
             styles = tuple({**{name: wanted.value for name, wanted in goal.items()}, **option.also}.items())
+            edit = self.place.replaced(str(self.class_name), option.classes)
             found.append(Patch((edit,), (Restyle(owner.ref, styles, twins_have=self._company()),), option.cost))
+            for edit in other_variants(self.place, option.classes, callers):
+                found.append(Patch((edit,), (Restyle(owner.ref, styles),), option.cost - costs.NEXT_CHOICE))
         return found
 
     def _company(self) -> tuple[str, ...]:
@@ -189,9 +194,7 @@ class Tailwind:
     def _variants(self, theme: Theme) -> list[str]:
         """Those that hold in this view, for a value that other cases must not get. None at all is one of them."""
         view = self._context.view
-        state = {"hover": ["hover:"], "active": ["active:"], "focus": ["focus-visible:"]}.get(
-            view.state.interaction or "", []
-        )
+        state = [_STATE_VARIANTS[view.state.interaction]] if view.state.interaction else []
         scheme = ["dark:"] if view.state.color_scheme == "dark" else []
         widths = {name: length(step.value) or 0 for name, step in theme.scales.get("screens", {}).items()}
         # The middle breakpoint is the one that most people mean by "desktop".

@@ -138,10 +138,10 @@ def _depth_cost(tracer: Tracer, replacement: Replacement, depth: int) -> float:
     def uses() -> int:
         return sum(users_of_token(tracer.files, written.name).values())
 
-    return (
-        correction_cost(token, written.tokens(), wanted, uses, is_suspect=written.name in tracer.suspect_tokens)
-        + depth * costs.NEXT_CHOICE / 4
-    )
+    # A token that is worked out from another is seldom wrong in how.
+    is_derived = any(len(leaf.trail) > len(trail) for leaf in replacement.run[0].leaves())
+    cost = correction_cost(token, written.tokens(), wanted, uses, is_suspect=written.name in tracer.suspect_tokens)
+    return cost + is_derived * costs.VARIABLE_BYPASSED + depth * costs.NEXT_CHOICE / 4
 
 
 async def _removal_cost(tracer: Tracer, written: Written, goal: Goal) -> float | None:

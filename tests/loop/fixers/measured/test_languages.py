@@ -250,3 +250,34 @@ async def test_text_is_corrected_where_it_is_typed(stage, app, source, shown, wa
         patches = await reword(tracer, element, shown, wanted)
     changes = [(edit.start, edit.end, edit.text) for patch in patches[:1] for edit in patch.edits]
     assert spliced(before, changes) == version(source, 2)
+
+
+async def test_the_wrong_variant_is_swapped_and_a_look_alike_string_is_left_alone(stage, app):
+    button = """import { cva } from "class-variance-authority";
+const unused = { flat: "opacity-40" };
+const looks = cva("flex", {
+  variants: { size: { sm: "h-8 p-2", md: "h-10 p-3" }, dim: { true: "«opacity-40→opacity-50»" } },
+});
+export const Button = ({ size }) => <button className={looks({ size, dim: true })}>Go</button>;
+"""
+    files = {"Card.jsx": jsx('<p><Button size="«sm→md»" /></p>', 'import { Button } from "./Button";')}
+    await check(
+        stage, app, files | {"Button.jsx": button}, {"button": {"padding": "12px", "height": "40px", "opacity": "0.5"}}
+    )
+
+
+async def test_a_theme_that_stands_on_custom_properties(stage, app):
+    theme = (app / "src/theme.css").read_text()
+    theme += """
+:root {
+  --corner: «0.5rem→0.625rem»;
+  --primary: «oklch(0.3 0 0)→oklch(0.205 0 0)»;
+}
+
+@theme inline {
+  --color-primary: var(--primary);
+  --radius-box: calc(var(--corner) - 2px);
+}
+"""
+    files = {"Card.jsx": jsx('<p className="rounded-box bg-primary">A</p>'), "src/theme.css": theme}
+    await check(stage, app, files, {"p": {"border-radius": "8px", "background-color": "#171717"}})

@@ -227,3 +227,22 @@ async def test_cases_that_contradict_each_other_leave_the_source_alone(stage, tm
     cases = (wanting(tmp_path, {".card": {"padding-top": f"{n}px"}}, width=w) for n, w in ((1, 400), (9, 900)))
     assert (await attempt(stage, *cases)).files == ()
     assert (tmp_path / "styles.css").read_text() == css
+
+
+async def test_a_latin_1_stylesheet_keeps_its_bytes(stage, tmp_path):
+    css = '@charset "iso-8859-1"; /* größer */ .card { top: 1px }'
+    write_files(tmp_path, {"index.html": page(BODY), "styles.css": css.encode("latin-1")})
+    await repair(stage, wanting(tmp_path, {".card": {"top": "2px"}}))
+    assert (tmp_path / "styles.css").read_bytes() == css.replace("1px", "2px").encode("latin-1")
+
+
+async def test_pseudo_elements_and_shadow_roots(stage, tmp_path):
+    def html(value):
+        inner = f'<template shadowrootmode="open"><style>b {{ color: {value} }}</style><b>In</b></template>'
+        return page(f'<div class="card"><input placeholder="Name"><span>{inner}</span></div>')
+
+    css = ".card::before { content: 'a'; color: #111 } input::placeholder { color: #111 }"
+    write_files(tmp_path, {"index.html": html("#111"), "styles.css": css})
+    await repair(stage, wanting(tmp_path, [Rule(palette=["#000000", "#ffffff", "#767676"])]))
+    assert (tmp_path / "index.html").read_text() == html("#000")
+    assert (tmp_path / "styles.css").read_text() == css.replace("#111", "#000")
