@@ -3,7 +3,7 @@ import pytest
 from fixui.tools.browser.mount import ElementRef, Frame
 from fixui.tools.errors import FixuiError, RenderError
 from fixui.tools.geometry import Box
-from tests.support.pages import page, picture
+from tests.support.pages import answer, page, picture, web_server
 
 RED, CLEAR, WHITE = (255, 0, 0, 255), (0, 0, 0, 0), (255, 255, 255, 255)
 BLOCK = "<div id='a'><div style='width: 50px; height: 20px'></div></div>"
@@ -103,6 +103,24 @@ async def test_a_centred_root_is_moved_to_a_whole_pixel(stage, tmp_path):
     async with stage.open(mount, Frame(cell_width=100)) as view:
         box = await view.root_box()
     assert (box.x, box.y) == (pytest.approx(25, abs=0.02), pytest.approx(1, abs=0.02))
+
+
+async def test_a_centred_root_stays_on_a_whole_pixel_when_its_text_is_swapped(stage, tmp_path):
+    css = "body { display: grid; height: 100vh } main { margin: auto } p { font: 10px/11.3px serif; margin: 0 }"
+    mount = page(tmp_path, "<main><p>a few words that wrap</p></main>", css, selector="p")
+    async with stage.open(mount, Frame(cell_width=40)) as view:
+        await view.page.evaluate("__fixui.root.firstChild.data = 'a'")
+        top = (await view.root_box()).y
+    assert top == pytest.approx(round(top), abs=0.02)
+
+
+async def test_the_frame_waits_for_a_slow_stylesheet(stage, tmp_path):
+    css = "h1 { margin: 0 } body { background: blue }"
+    with web_server({"/a.css": answer(css, "text/css", after=0.3)}) as origin:
+        mount = page(tmp_path, f"<link rel='stylesheet' href='{origin}/a.css'><h1>a</h1>")
+        async with stage.open(mount, Frame(cell_width=100)) as view:
+            assert (await view.root_box()).y == 0
+            assert await view.page.evaluate("__fixui.pageBackground") == "rgb(0, 0, 255)"
 
 
 @pytest.mark.parametrize("scale", [1, 1.5, 2])

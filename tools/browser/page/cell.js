@@ -82,22 +82,37 @@ function isolate({ backdrop, keepPageBackground, hideOthers }) {
   else if (backdrop && !fixui.pageBackground) force(html, { background: backdrop });
 }
 
-/** Moves the whole page, unchanged, so that the root starts on a whole pixel with `bleed` free on every side. */
-function makeRoom(bleed) {
+const shift = { x: 0, y: 0 };
+let ownMargins = null;
+let room = null;
+
+function shiftPage(x, y) {
   const html = document.documentElement;
+  const { marginLeft, marginRight, marginTop } = getComputedStyle(html);
+  const [left, right, top] = (ownMargins ??= [marginLeft, marginRight, marginTop].map(parseFloat));
+  force(html, { "margin-left": px(left + x), "margin-right": px(right - x), "margin-top": px(top + y) });
+  Object.assign(shift, { x, y });
+}
+
+/**
+ * Moves the whole page, unchanged, so that the root starts on a whole pixel with `room` free on every side.
+ * A centred root moves whenever its content changes, so this is done again after each change.
+ */
+function alignRoot() {
+  if (room === null || !fixui.root.isConnected) return;
   const before = fixui.rootBox();
-  const [dx, dy] = [before.x, before.y].map((start) => Math.ceil(Math.max(start, bleed)) - start);
-  if (dx || dy) {
-    const style = getComputedStyle(html);
-    const [left, right, top] = [style.marginLeft, style.marginRight, style.marginTop].map(parseFloat);
-    const margins = (x, y) => ({ "margin-left": px(left + x), "margin-right": px(right - x), "margin-top": px(top + y) });
-    force(html, margins(dx, dy));
-    const after = fixui.rootBox();
-    if (Math.min(after.x, after.y) < bleed - 1) {
-      // It is placed against the viewport, and only a transform takes such an element along.
-      force(html, { ...margins(0, 0), height: "100%", translate: `${px(Math.ceil(dx))} ${px(Math.ceil(dy))}` });
-    }
-  }
+  const isAligned = (start) => start > room - 0.02 && Math.abs(start - Math.round(start)) < 0.02;
+  if (isAligned(before.x) && isAligned(before.y)) return;
+  const stepToPixel = (start) => Math.ceil(Math.max(start, room)) - start;
+  shiftPage(stepToPixel(before.x - shift.x), stepToPixel(before.y - shift.y));
+  const after = fixui.rootBox();
+  if (isAligned(after.x) && isAligned(after.y)) return;
+  // It is placed against the viewport, and only a transform takes such an element along.
+  shiftPage(0, 0);
+  force(document.documentElement, { height: "100%", translate: "0px" });
+  const { x, y } = fixui.rootBox();
+  force(document.documentElement, { translate: [x, y].map((start) => px(stepToPixel(start))).join(" ") });
+  room = null;
 }
 
 const extent = new CSSStyleSheet();
@@ -119,5 +134,5 @@ function putInFrame(frame) {
   const { cellWidth, cellHeight, backdrop, bleed } = frame;
   if (cellWidth !== null && !isSizedByPage(cellWidth, cellHeight)) fixui.setCell(cellWidth, cellHeight);
   if (cellWidth !== null || backdrop) isolate(frame);
-  if (cellWidth !== null || bleed) makeRoom(bleed);
+  if (cellWidth !== null || bleed) room = bleed;
 }

@@ -79,7 +79,6 @@ function overlayText() {
 const awaitsHydration = (root) => Boolean(window.__next_f ?? window.__NEXT_DATA__) && !reactPlaces(root);
 
 function mountStatus({ kind, free, args }) {
-  if (!parsed) return { waiting: "mount" };
   if (kind === "story") return storyStatus(args);
   if (kind === "component" && mountState !== "mounted") return mountState === "loading" ? { waiting: "mount" } : mountState;
   const error = kind === "app" || kind === "route" ? overlayText() : !excused && thrown[0];

@@ -25,7 +25,10 @@ window.setTimeout = (handler, delay, ...rest) => {
 window.clearTimeout = (id) => (expected.delete(id), plainClear(id));
 
 let changes = 0;
-const observer = new MutationObserver(() => changes++);
+const observer = new MutationObserver(() => {
+  changes++;
+  alignRoot();
+});
 
 function watch(root) {
   const everything = { subtree: true, childList: true, attributes: true, characterData: true };
@@ -57,13 +60,14 @@ function matters({ url, kind }, root) {
 }
 
 async function whatIsAwaited(wanted, busy) {
+  await (stylesheetsAdded ??= Promise.all((wanted.stylesheets ?? []).map(addStylesheet)));
+  if (wanted.loading.some(({ kind }) => kind === "Stylesheet")) return "files";
   const root = findRoot(wanted);
   if (wanted.waitFor && !queryAll(wanted.waitFor).some((element) => element.checkVisibility())) return "wait_for";
   if (!root) return "root";
   if (awaitsHydration(root) && now() - firstReady < HYDRATION_MS) return "mount";
   fixui.root = root;
   if (wanted.dark && !framed) turnDark();
-  await (stylesheetsAdded ??= Promise.all((wanted.stylesheets ?? []).map(addStylesheet)));
   holdStill();
   fingerprint(); // this lays the page out, which starts its fonts loading
   if (document.fonts.status === "loading") return "fonts";
@@ -76,6 +80,7 @@ async function whatIsAwaited(wanted, busy) {
   }
   framed = root;
   holdStill();
+  alignRoot();
   watch(root);
   const before = fingerprint();
   await nextFrame();
@@ -94,7 +99,8 @@ fixui.check = async (wanted) => {
   if (leftFor) return { leftFor };
   const invalid = [wanted.selector, wanted.waitFor].find((selector) => selector && !isSelector(selector));
   if (invalid) return { invalid };
-  await Promise.race([whenParsed, pause(LONGEST_WAIT_MS)]);
+  // What `wanted` says of the page's requests is out of date after this wait.
+  if (!parsed) return await Promise.race([whenParsed, pause(LONGEST_WAIT_MS)]).then(() => ({ waiting: "mount" }));
   const status = mountStatus(wanted);
   if (status.error) return status;
   if (!status.waiting) firstReady ??= now();
