@@ -1,4 +1,4 @@
-"""Storybook and Next.js, beyond the repair of one fault."""
+"""Storybook, Next.js and workspaces, beyond the repair of one fault."""
 
 from dataclasses import replace
 from pathlib import Path
@@ -53,3 +53,13 @@ async def test_next_shows_the_worktrees_newest_source_with_its_env_file(stage, t
     async with stage.open(mount) as view:
         assert (await view.page.inner_text("strong"), await style(view, "padding-top")) == ("Newer", "31px")
     await stage.release(worktree)
+
+
+async def test_a_workspace_package_is_fresh_even_where_vite_bundles_it(stage, tmp_path):
+    top = copy_app("workspace", tmp_path / "top")
+    replace_once(top / "apps/web/vite.config.js", "plugins:", "optimizeDeps: { include: ['@acme/ui'] }, plugins:")
+    for words in ("first", "second"):
+        write_files(top, {"packages/ui/src/index.js": f"export const Person = () => '{words}'"})
+        async with stage.open(Mount(top, Path("apps/web/src/Testimonial.vue"))) as view:
+            assert words in await view.page.inner_text("figure")
+    await stage.release(top)

@@ -1,7 +1,7 @@
 """Where things are in a repository."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from pathlib import Path
 
 CACHES = {"node_modules", ".git", ".next", ".turbo", ".nx", ".cache", ".pnpm-store", ".venv", "__pycache__"}
@@ -18,19 +18,28 @@ def upwards(folder: Path) -> Iterator[Path]:
             return
 
 
-def outermost_package(folder: Path) -> Path:
-    """The root of the workspace that a folder is in, or else the folder."""
-    marks = ("package.json", "pnpm-workspace.yaml")
-    roots = [parent for parent in upwards(folder) if any((parent / mark).is_file() for mark in marks)]
-    return roots[-1] if roots else folder
+def workspace_root(folder: Path) -> Path:
+    """The root of the workspace that a folder is in, or else its package, or else the folder."""
+    packages = _packages_above(folder)
+    return next(filter(_has_members, reversed(packages)), packages[0] if packages else folder)
 
 
 def repository_top(folder: Path) -> Path:
+    """Without git, the outermost package stands in."""
     *_, last = upwards(folder)
-    return last if (last / ".git").exists() else outermost_package(folder)
+    return last if (last / ".git").exists() else [folder, *_packages_above(folder)][-1]
 
 
-def project_files(folder: Path) -> Iterator[os.DirEntry[str]]:
+def _packages_above(folder: Path) -> list[Path]:
+    marks = ("package.json", "pnpm-workspace.yaml")
+    return [parent for parent in upwards(folder) if any((parent / mark).is_file() for mark in marks)]
+
+
+def _has_members(package: Path) -> bool:
+    return (package / "pnpm-workspace.yaml").is_file() or b'"workspaces"' in (package / "package.json").read_bytes()
+
+
+def project_files(folder: Path, without: Container[str] = ()) -> Iterator[os.DirEntry[str]]:
     """Every file and link, without installed packages, caches and reports. Links are not followed."""
     try:
         entries = sorted(os.scandir(folder), key=lambda entry: entry.name)
@@ -38,9 +47,9 @@ def project_files(folder: Path) -> Iterator[os.DirEntry[str]]:
         return
     skipped = CACHES | OUTPUTS if any(entry.name in MANIFESTS for entry in entries) else CACHES
     for entry in entries:
-        if entry.name in skipped:
+        if entry.name in skipped or entry.path in without:
             continue
         if entry.is_dir(follow_symlinks=False):
-            yield from project_files(Path(entry))
+            yield from project_files(Path(entry), without)
         elif entry.is_symlink() or entry.is_file():
             yield entry

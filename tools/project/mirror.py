@@ -7,9 +7,11 @@ user's checkout or a branch.
 import contextlib
 import os
 import shutil
+import subprocess
 import tempfile
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
+from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -19,6 +21,8 @@ if TYPE_CHECKING:
     from filelock import FileLock
 
 LARGEST_COPY = 20_000_000  # bytes; anything larger is data, and is linked
+BULK_FILES, BULK_BYTES = 3000, 200_000_000
+NEEDED_OUTPUT = {"dist", "lib", "generated", "public", "src", "static"}
 
 Stamp = tuple[int, int, int]
 
@@ -41,6 +45,8 @@ class Mirror:
         self._folders = [folder for folder in folders if not any(parent in folders for parent in folder.parents)]
         self._stamps: dict[str, Stamp] = {}
         self.scratch, self._claim = _claim_folder()  # for files that are no part of the project
+        # CI may have put fixui's own folder inside the project.
+        self._left_out = {str(path) for path in (self.scratch.parents[1], *_bulk_in(source, self._folders))}
         self.top = self.scratch / "project"
         (self.top / ".git").mkdir(parents=True)  # tools that look upwards for ignore files and configs stop here
 
@@ -70,10 +76,8 @@ class Mirror:
         self._claim.release()
 
     def _entries(self) -> Iterator[os.DirEntry[str]]:
-        home = self.scratch.parents[1]  # fixui's own folder, which CI may have put inside the project
-        apart = f"{self.scratch if self.source.is_relative_to(home) else home}{os.sep}"
         for folder in self._folders:
-            yield from (entry for entry in project_files(folder) if not entry.path.startswith(apart))
+            yield from project_files(folder, self._left_out)
         above = {parent for folder in self._folders for parent in folder.parents if parent.is_relative_to(self.source)}
         for folder in above:
             for entry in os.scandir(folder):
@@ -99,6 +103,20 @@ class Mirror:
 
     def _link_target(self, file: Path) -> Path:
         return self.place_of(file.resolve()) if file.is_symlink() else file
+
+
+def _bulk_in(source: Path, folders: Collection[Path]) -> Iterator[Path]:
+    """Large folders that git ignores and no page is made from: data, logs, other languages' builds."""
+    command = ["git", "ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory", "--", *folders]
+    try:
+        listed = subprocess.run(command, cwd=source, capture_output=True, check=False).stdout
+    except OSError:  # no git, and so nothing that it ignores
+        return
+    for folder in (source / os.fsdecode(name) for name in listed.split(b"\0") if name.endswith(b"/")):
+        if CACHES.isdisjoint(parts := folder.relative_to(source).parts) and NEEDED_OUTPUT.isdisjoint(parts):
+            sizes = [entry.stat(follow_symlinks=False).st_size for entry in islice(project_files(folder), BULK_FILES)]
+            if len(sizes) == BULK_FILES or sum(sizes) > BULK_BYTES:
+                yield folder
 
 
 def _claim_folder() -> tuple[Path, "FileLock"]:

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from fixui.tools.errors import FixuiError
-from fixui.tools.project.layout import outermost_package, project_files, upwards
+from fixui.tools.project.layout import project_files, upwards, workspace_root
 
 DEV_SCRIPTS = ("dev", "start", "serve")
 LOCK_FILES = {"pnpm-lock.yaml": "pnpm", "pnpm-workspace.yaml": "pnpm", "yarn.lock": "yarn", "bun.lock": "bun"}
@@ -105,7 +105,7 @@ def packages_around(folder: Path) -> Iterator[Package]:
     """Those that could show a component in this folder: the enclosing ones, then those that depend on the nearest."""
     enclosing = [Package(parent) for parent in upwards(folder) if (parent / "package.json").is_file()]
     yield from enclosing
-    top = outermost_package(folder)
+    top = workspace_root(folder)
     if enclosing and enclosing[0].folder != top:
         name = enclosing[0].manifest.get("name")
         yield from (package for package in packages_below(top) if name in package.dependencies)

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from fixui.tools.project.layout import outermost_package
+from fixui.tools.project.layout import workspace_root
 from fixui.tools.project.stack import Package, packages_around, packages_below
 
 KNOWN = {
@@ -43,7 +43,7 @@ def survey(project: Path) -> Survey:
         for kind, names in KNOWN.items()
     }
     here = Package(project)
-    in_workspace = len(packages) > 1 and (outermost_package(project) / "package.json").is_file()
+    in_workspace = len(packages) > 1 and (workspace_root(project) / "package.json").is_file()
     stack["Packages"] = here.manager + (" workspace" if in_workspace else "")
     check = next((f"{here.manager} run {name}" for name in TYPE_CHECKS if name in here.scripts), None)
     uninstalled = tuple(sorted(name for name, version in versions.items() if version is None))

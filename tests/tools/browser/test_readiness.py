@@ -1,6 +1,7 @@
 import asyncio
 import io
 import itertools
+import sys
 
 import pytest
 from PIL import Image
@@ -206,6 +207,14 @@ async def test_a_running_app_with_a_saved_login(stage, tmp_path):
             await text_of(stage, Mount(tmp_path, url=f"{origin}/absent"))
     with pytest.raises(FixuiError, match="Nothing answers"):
         await text_of(stage, Mount(tmp_path, url=origin))
+
+
+async def test_a_dev_command_that_is_not_node(stage, tmp_path):
+    command = f"'{sys.executable}' -m http.server --bind $HOST $PORT"
+    for words in ("first", "second"):
+        page(tmp_path, f"<p>{words}</p>")
+        assert await text_of(stage, Mount(tmp_path, url="/", dev_command=command, checkout=tmp_path)) == words
+    await stage.release(tmp_path)
 
 
 async def test_a_file_address_is_refused(stage, tmp_path):

@@ -1,14 +1,15 @@
 import pytest
 
 from fixui.tools.errors import FixuiError
-from fixui.tools.project.mirror import Mirror
+from fixui.tools.project.layout import workspace_root
+from fixui.tools.project.mirror import BULK_FILES, Mirror
 from fixui.tools.project.packages import link_packages
 from fixui.tools.project.stack import Package, packages_around
 from tests.support.apps import tree_state
-from tests.support.repos import write_files
+from tests.support.repos import make_repo, write_files
 
 SOURCES = {
-    "package.json": "{}",
+    "package.json": '{"workspaces": ["*/*"]}',
     "apps/web/package.json": '\ufeff{"dependencies": {"@acme/ui": "*", "vite": "*"}}',
     "apps/web/src/runs/page.js": "one",
     "apps/web/.env.local": "KEY=1",
@@ -62,6 +63,20 @@ def test_a_mirror_follows_its_source_and_keeps_writes_to_itself(checkout):
     for each in (mirror, other):
         each.remove()
     assert not mirror.scratch.exists() and (checkout / "docs/guide.md").exists()
+
+
+def test_ignored_bulk_stays_behind_while_small_generated_files_come_along(tmp_path):
+    files = {f"data/{number}.csv": "" for number in range(BULK_FILES)}
+    repo = make_repo(tmp_path, {".gitignore": "data/\ntokens/\n", "tokens/a.css": "", **files})
+    mirror = Mirror(repo, [repo])
+    mirror.sync()
+    assert ((mirror.top / "data").exists(), (mirror.top / "tokens/a.css").exists()) == (False, True)
+    mirror.remove()
+
+
+def test_a_stray_manifest_above_a_project_is_not_its_workspace(tmp_path):
+    write_files(tmp_path, {"package.json": "{}", "app/package.json": "{}"})
+    assert workspace_root(tmp_path / "app/src") == tmp_path / "app"
 
 
 def test_a_library_is_shown_by_the_app_that_uses_it(checkout):

@@ -12,7 +12,7 @@ from fixui.tools.browser.mount import Mount
 from fixui.tools.browser.traffic import Traffic
 from fixui.tools.errors import FixuiError
 from fixui.tools.processes import Command
-from fixui.tools.project.layout import outermost_package
+from fixui.tools.project.layout import workspace_root
 from fixui.tools.project.stack import Package
 
 PRINTED_PORT = re.compile(r"https?://(?:localhost|127\.0\.0\.1|\[::1\]):(\d+)")
@@ -86,7 +86,7 @@ class CommandHost(DevServer):
         project = self.project
         if project.source != project.checkout:
             return {project.source}
-        return {outermost_package(project.package.folder)}
+        return {workspace_root(project.package.folder)}
 
     def command(self, mount: Mount) -> Command:
         command = mount.dev_command or self.project.package.dev_command

@@ -19,7 +19,7 @@ from fixui.tools.processes import Child, Command
 from fixui.tools.project.layout import repository_top
 from fixui.tools.project.mirror import Changes, Mirror
 from fixui.tools.project.packages import link_packages
-from fixui.tools.project.stack import Package
+from fixui.tools.project.stack import Package, packages_below
 
 NODE_SCRIPTS = Path(__file__).with_name("node")
 START_SECONDS = 300
@@ -184,6 +184,7 @@ class DevServer(Host):
         await self._stop()
         self._edition += 1_000_000  # clear of the editions that the last process counted
         self.port = _free_port()
+        await asyncio.to_thread(_drop_bundled_sources, self.mirror.top)
         command = self.command(mount)
         if not isinstance(command, str) and not shutil.which(command[0]):
             raise FixuiError(f"{self.name} needs {command[0]}, which is not on PATH.")
@@ -215,6 +216,15 @@ class DevServer(Host):
 
     def choose_port(self, ports: set[int], output: str, mount: Mount) -> int | None:
         return self.port if self.port in ports else None
+
+
+def _drop_bundled_sources(top: Path) -> None:
+    """Vite can be told to bundle a workspace package as a dependency, and then keeps that even across restarts."""
+    for package in packages_below(top):
+        for record in package.folder.glob("node_modules/.vite/*/_metadata.json"):
+            sources = re.findall(r'"src": "([^"]+)"', record.read_text(encoding="utf-8"))
+            if any("node_modules" not in (record.parent / source).resolve().parts for source in sources):
+                shutil.rmtree(record.parent)
 
 
 def _free_port() -> int:

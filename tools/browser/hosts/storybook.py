@@ -16,7 +16,7 @@ from fixui.tools.browser.mount import Mount
 from fixui.tools.browser.traffic import Traffic
 from fixui.tools.errors import FixuiError, RenderError
 from fixui.tools.processes import Command
-from fixui.tools.project.layout import outermost_package
+from fixui.tools.project.layout import workspace_root
 from fixui.tools.project.mirror import Changes
 from fixui.tools.project.stories import STORY_FILE, story_slug
 
@@ -38,7 +38,7 @@ class Storybook(DevServer):
         """Stories are often gathered from packages that the Storybook's own doesn't depend on."""
         main = self.project.package.storybook_main
         if main and "../../" in main.read_text(encoding="utf-8-sig", errors="replace"):
-            return {self.project.in_source(outermost_package(self.project.package.folder))}
+            return {self.project.in_source(workspace_root(self.project.package.folder))}
         return super().copied_folders()
 
     async def locate(self, mount: Mount) -> Address:

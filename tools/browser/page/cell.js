@@ -67,7 +67,7 @@ function isolate({ backdrop, keepPageBackground, hideOthers }) {
   const html = document.documentElement;
   const ancestors = [...ancestorsOf(root)];
   const colours = ancestors.map((element) => getComputedStyle(element).backgroundColor);
-  fixui.pageBackground = colours.find((colour) => colour !== "rgba(0, 0, 0, 0)") ?? null;
+  fixui.pageBackground ??= colours.find((colour) => colour !== "rgba(0, 0, 0, 0)") ?? null;
   for (const ancestor of ancestors) {
     force(ancestor, { overflow: "visible" });
     if (!keepPageBackground) force(ancestor, { background: "none", "box-shadow": "none", "border-color": "#0000" });

@@ -1,6 +1,7 @@
 // Which fonts a page asks for in vain.
 
-const ALIAS = /^(serif|sans-serif|monospace|cursive|fantasy|math|emoji|system-ui|ui-.*|-apple-system|BlinkMacSystemFont)$/;
+const ALIAS =
+  /^(serif|sans-serif|monospace|cursive|fantasy|math|emoji|system-ui|ui-.*|-apple-system|BlinkMacSystemFont)$/;
 
 /** The first choices of the root's text that change nothing when put before a generic family. */
 fixui.missingFonts = () => {

@@ -2,7 +2,9 @@
 
 const thrown = [];
 const describeError = (error) =>
-  error?.message && !error.stack?.includes(error.message) ? `${error.message}\n${error.stack ?? ""}` : String(error?.stack ?? error);
+  error?.message && !error.stack?.includes(error.message)
+    ? `${error.message}\n${error.stack ?? ""}`
+    : String(error?.stack ?? error);
 
 addEventListener("error", (event) => {
   // An event with no error is a browser's notice, such as ResizeObserver's, or comes from another site's script.
@@ -11,7 +13,8 @@ addEventListener("error", (event) => {
 
 // A page can't be blamed for missing another site's script that this machine couldn't fetch.
 let excused = false;
-const isForeignScript = ({ localName, src }) => localName === "script" && src && new URL(src).origin !== location.origin;
+const isForeignScript = ({ localName, src }) =>
+  localName === "script" && src && new URL(src).origin !== location.origin;
 addEventListener("error", ({ target }) => (excused ||= isForeignScript(target)), { capture: true });
 
 let mountState = "loading";
@@ -80,7 +83,8 @@ const awaitsHydration = (root) => Boolean(window.__next_f ?? window.__NEXT_DATA_
 
 function mountStatus({ kind, free, args }) {
   if (kind === "story") return storyStatus(args);
-  if (kind === "component" && mountState !== "mounted") return mountState === "loading" ? { waiting: "mount" } : mountState;
+  if (kind === "component" && mountState !== "mounted")
+    return mountState === "loading" ? { waiting: "mount" } : mountState;
   const error = kind === "app" || kind === "route" ? overlayText() : !excused && thrown[0];
   return error && !free ? { error } : {};
 }
@@ -90,7 +94,12 @@ fixui.webpackModules = () =>
   Object.keys(window)
     .filter((name) => name.startsWith("webpackChunk"))
     .flatMap((name) => window[name].flatMap(([, modules]) => Object.keys(modules ?? {})))
-    .map((name) => name.split("!").at(-1).replace(/^\([\w-]+\)\//, ""))
+    .map((name) =>
+      name
+        .split("!")
+        .at(-1)
+        .replace(/^\([\w-]+\)\//, ""),
+    )
     .filter((name) => !name.includes("node_modules/"));
 
 fixui.asksForLogin = () =>

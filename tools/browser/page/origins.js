@@ -46,7 +46,8 @@ const placesOf = (element) => reactPlaces(element) ?? sveltePlaces(element) ?? v
 function isMadeBy(element, target) {
   if (placesOf(element)?.some((place) => `/${place?.file}`.replaceAll("\\", "/").endsWith(`/${target}`))) return true;
   const subject = window.__STORYBOOK_PREVIEW__?.currentRender?.story?.component;
-  for (let fiber = fiberOf(element); fiber && subject; fiber = fiber.return) if (fiber.elementType === subject) return true;
+  for (let fiber = fiberOf(element); fiber && subject; fiber = fiber.return)
+    if (fiber.elementType === subject) return true;
   return Boolean(subject) && element.__vueParentComponent?.type === subject;
 }
 

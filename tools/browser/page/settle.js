@@ -55,7 +55,8 @@ function matters({ url, kind }, root) {
   if (now() - firstReady < 2 * GRACE_MS || kind === "Font" || kind === "Stylesheet") return true;
   if (kind === "Script") return new URL(url).origin === location.origin;
   const paints = (style) => [style.backgroundImage, style.maskImage, style.content, style.borderImageSource].join();
-  const uses = (element) => [null, "::before", "::after"].some((part) => paints(getComputedStyle(element, part)).includes(url));
+  const uses = (element) =>
+    [null, "::before", "::after"].some((part) => paints(getComputedStyle(element, part)).includes(url));
   return [root, ...root.querySelectorAll("*")].some((element) => uses(element) || element.matches("image, use, video"));
 }
 

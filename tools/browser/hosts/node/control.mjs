@@ -48,9 +48,13 @@ export function control(actions = {}) {
   actions.edition = () => ({ edition });
 
   actions.refresh = async ({ edited, everything }) => {
-    const files = [...new Set([...edited.map((file) => file.replaceAll("\\", "/")), ...outdated([...compiledFrom.keys()])])];
+    const files = [
+      ...new Set([...edited.map((file) => file.replaceAll("\\", "/")), ...outdated([...compiledFrom.keys()])]),
+    ];
     if (files.some((file) => server.config.configFileDependencies.includes(file))) return { restart: true };
-    const { moduleGraph, pluginContainer } = client();
+    const { moduleGraph, pluginContainer, depsOptimizer } = client();
+    const bundlesSources = Object.values(depsOptimizer?.metadata.optimized ?? {}).some(({ src }) => isSource(src));
+    if (bundlesSources && edited.length) return { restart: true };
     for (const file of files) {
       compiledFrom.delete(file);
       await pluginContainer.watchChange(file, { event: "update" });
@@ -66,12 +70,21 @@ export function control(actions = {}) {
 
   const moduleUrl = (url) => {
     const { pathname, search } = new URL(url);
-    return decodeURI(pathname).replace(/^\/@id\//, "").replace("__x00__", "\0") + search.replace(/^\?import$/, "");
+    return (
+      decodeURI(pathname)
+        .replace(/^\/@id\//, "")
+        .replace("__x00__", "\0") + search.replace(/^\?import$/, "")
+    );
   };
 
   async function compileError(urls) {
     for (const url of urls) {
-      const error = await client().transformRequest(moduleUrl(url)).then(() => null, (thrown) => thrown);
+      const error = await client()
+        .transformRequest(moduleUrl(url))
+        .then(
+          () => null,
+          (thrown) => thrown,
+        );
       if (error && !/^ERR_(LOAD|OUTDATED)/.test(error.code)) return describe(error);
     }
   }
@@ -79,7 +92,11 @@ export function control(actions = {}) {
   actions.report = async ({ requested, failed }) => {
     const own = (urls) => urls.filter((url) => new URL(url).port === process.env.PORT);
     await dependenciesBundled();
-    const found = own(requested).map((url) => client().moduleGraph.getModuleByUrl(moduleUrl(url)).catch(() => null));
+    const found = own(requested).map((url) =>
+      client()
+        .moduleGraph.getModuleByUrl(moduleUrl(url))
+        .catch(() => null),
+    );
     const files = filesBehind((await Promise.all(found)).filter(Boolean));
     for (const file of files) if (!compiledFrom.has(file)) compiledFrom.set(file, stamp(file));
     return {
@@ -94,7 +111,9 @@ export function control(actions = {}) {
   async function answer(request, response, next) {
     const action = actions[request.url.slice("/__fixui/".length)];
     if (request.headers["x-fixui-key"] !== key || !action) return next();
-    const reply = await Promise.resolve(json(request)).then(action).catch((error) => ({ failure: error.message }));
+    const reply = await Promise.resolve(json(request))
+      .then(action)
+      .catch((error) => ({ failure: error.message }));
     response.end(JSON.stringify(reply));
   }
 
@@ -105,7 +124,7 @@ export function control(actions = {}) {
       order: "post",
       handler(config) {
         config.cacheDir = path.resolve("node_modules/.vite");
-        Object.assign(config.server ??= {}, { hmr: false, warmup: undefined });
+        Object.assign((config.server ??= {}), { hmr: false, warmup: undefined });
         config.server.watch = null;
         // Tailwind's own rules are mapped only when both are set.
         const maps = { css: { devSourcemap: true }, dev: { sourcemap: { css: true, js: true } } };

@@ -30,17 +30,22 @@ export function mounting(actions, firstTarget) {
 
   const indexFile = () => path.join(server.config.root, "index.html");
   const pageFile = () => [indexFile(), path.resolve("src/app.html")].find(fs.existsSync);
-  const appPage = () => (pageFile() ? fs.readFileSync(pageFile(), "utf8").replace(/%sveltekit\.[\w.]+%/g, "") : BARE_PAGE);
+  const appPage = () =>
+    pageFile() ? fs.readFileSync(pageFile(), "utf8").replace(/%sveltekit\.[\w.]+%/g, "") : BARE_PAGE;
 
   async function resolve(specifier, importer) {
-    const resolved = await server.environments.client.pluginContainer.resolveId(specifier, importer, { scan: true }).catch(() => null);
+    const resolved = await server.environments.client.pluginContainer
+      .resolveId(specifier, importer, { scan: true })
+      .catch(() => null);
     return resolved?.external ? null : resolved?.id;
   }
 
   async function entries() {
     const scripts = appPage().match(MODULE_SCRIPT) ?? [];
     const sources = scripts.map((tag) => tag.match(/^[^>]*\bsrc=["']?([^"'\s>]+)/)?.[1]).filter(Boolean);
-    const files = await Promise.all(sources.map((source) => resolve(source.replace(/^(?![./]|\w+:)/, "./"), indexFile())));
+    const files = await Promise.all(
+      sources.map((source) => resolve(source.replace(/^(?![./]|\w+:)/, "./"), indexFile())),
+    );
     const inline = scripts.length > sources.length ? [indexFile()] : [];
     return (scripts.length ? [...files, ...inline] : [usualEntry(server.config.root)]).filter(Boolean);
   }
@@ -48,14 +53,18 @@ export function mounting(actions, firstTarget) {
   async function entryCode(file) {
     const styles = await globalStyles(await entries(), file, resolve);
     styles.read.forEach((name) => read.add(name));
-    const line = (sheet) => (sheet === COMPONENT ? `export * as module from ${JSON.stringify(file)};` : `import ${JSON.stringify(sheet)};`);
+    const line = (sheet) =>
+      sheet === COMPONENT ? `export * as module from ${JSON.stringify(file)};` : `import ${JSON.stringify(sheet)};`;
     return [...styles.sheets.map(line), `export { render } from "${MODULE}${frameworkOf(file)}.js";`].join("\n");
   }
 
   actions.mount = async ({ file, ...wanted }) => {
     file = file.replaceAll("\\", "/");
     if (/\.html?$/.test(file)) {
-      return { ...actions.edition(), path: encodeURI(`/${path.relative(server.config.root, file).replaceAll("\\", "/")}`) };
+      return {
+        ...actions.edition(),
+        path: encodeURI(`/${path.relative(server.config.root, file).replaceAll("\\", "/")}`),
+      };
     }
     const mount = { ...wanted, code: await entryCode(file) };
     const id = createHash("sha256").update(JSON.stringify(mount)).digest("hex").slice(0, 16);

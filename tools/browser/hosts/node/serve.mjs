@@ -14,7 +14,7 @@ const address = {
     order: "post",
     handler(config) {
       config.base = "/";
-      Object.assign(config.server ??= {}, { host: "127.0.0.1", port: Number(process.env.PORT), strictPort: true });
+      Object.assign((config.server ??= {}), { host: "127.0.0.1", port: Number(process.env.PORT), strictPort: true });
       Object.assign(config.server, { open: false, origin: undefined });
     },
   },

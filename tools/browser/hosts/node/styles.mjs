@@ -6,7 +6,14 @@ import { STYLESHEET } from "./control.mjs";
 /** Stands where the component's own styles belong in the cascade. */
 export const COMPONENT = Symbol("component");
 
-const USUAL_ENTRIES = ["src/main", "src/index", "src/routes/+layout", "src/routes/__root", "app/root", ".storybook/preview"];
+const USUAL_ENTRIES = [
+  "src/main",
+  "src/index",
+  "src/routes/+layout",
+  "src/routes/__root",
+  "app/root",
+  ".storybook/preview",
+];
 const SCRIPTS = [".tsx", ".ts", ".jsx", ".js", ".mjs", ".vue", ".svelte"];
 const COMMENT = /^\s*\/\/.*$|^\s*\/\*[^]*?\*\//gm;
 const IMPORT = /(?<=^|[;>\n])\s*import\s*(?!type\s)(?:([^"'`;()]+?)\s*from\s*)?["']([^"'\n]+)["']/g;
@@ -34,7 +41,10 @@ export async function globalStyles(entries, target, resolve) {
   async function visit(file, depth) {
     if (read.has(file) || !fs.existsSync(file)) return;
     read.add(file);
-    const code = fs.readFileSync(file, "utf8").replace(/^\uFEFF/, "").replace(COMMENT, "");
+    const code = fs
+      .readFileSync(file, "utf8")
+      .replace(/^\uFEFF/, "")
+      .replace(COMMENT, "");
     for (const [, bindings, specifier] of code.matchAll(IMPORT)) {
       const id = await resolve(specifier.replace(/\?url$/, ""), file);
       if (!id || /\.module\.\w+$|\?(inline|raw)/.test(id)) continue;

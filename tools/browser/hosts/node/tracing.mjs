@@ -25,7 +25,10 @@ export function tracing() {
       if (!vue) return;
       const { template = {} } = vue.options;
       const nodeTransforms = [stampVueTag, ...(template.compilerOptions?.nodeTransforms ?? [])];
-      vue.options = { ...vue.options, template: { ...template, compilerOptions: { ...template.compilerOptions, nodeTransforms } } };
+      vue.options = {
+        ...vue.options,
+        template: { ...template, compilerOptions: { ...template.compilerOptions, nodeTransforms } },
+      };
     },
     resolveId(id, importer, { scan }) {
       if (id.startsWith(TRACED)) return id;
