@@ -137,6 +137,7 @@ def _body(component: ComponentRecord) -> str:
 def _is_mended_by(finding: Finding, attempt: AttemptRecord) -> bool:
     """What another component's commit has cured, through a token or a shared file, isn't this one's to claim."""
     if finding.variable:
-        return any(line.startswith("-") and finding.variable in line for line in attempt.diff.splitlines())
+        sought = {"-": finding.variable, "+": finding.expected}
+        return any(line[:1] in sought and sought[line[0]] in line for line in attempt.diff.splitlines())
     file = finding.source.rpartition(":")[0] if finding.source else ""
     return not file or any(f"/{edited}".endswith(f"/{file}") for edited in attempt.files)

@@ -1,5 +1,7 @@
 """One component of a run, arranged for the report: its pictures on one canvas, and its findings placed on them."""
 
+from collections import Counter
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import reduce
 
@@ -32,6 +34,7 @@ class FindingView:
 class Mark:
     finding: FindingView
     box: Box
+    pin: int | None  # how many numbers stand before its own at this corner; None for a finding's further places
 
 
 @dataclass(frozen=True)
@@ -121,15 +124,13 @@ def view_of(component: ComponentRecord, view_id: str, album: Album) -> Component
 
 
 def _case_view(case: CaseRecord, before: PicturesRecord | None, findings: list[FindingView], album: Album) -> CaseView:
-    marks = [Mark(each, place.box) for each in findings for place in each.finding.places[:_MOST_MARKS] if place.box]
-
     def shot(side: str, label: str, pictures: PicturesRecord | None, *marked: str) -> Shot | None:
         name = pictures and (pictures.expected if side == "figma" else pictures.actual)
         if not (pictures and name and (size := album.add(name))):
             return None
         # An export shares its corner with the render, which is larger where the component has grown.
         box = replace(pictures.box, width=size[0] / pictures.scale, height=size[1] / pictures.scale)
-        return Shot(side, label, name, box, tuple(mark for mark in marks if mark.finding.side in marked))
+        return Shot(side, label, name, box, tuple(_marks(each for each in findings if each.side in marked)))
 
     after = case.pictures
     if before and not (after and after.actual == before.actual):
@@ -138,3 +139,14 @@ def _case_view(case: CaseRecord, before: PicturesRecord | None, findings: list[F
         renders = [shot("after", "Code", after, "before", "after")]
     figma = shot("figma", "Figma", after or before)
     return CaseView(case.name, case.verdict, case.reason, figma, list(filter(None, renders)))
+
+
+def _marks(findings: Iterable[FindingView]) -> Iterator[Mark]:
+    pins: Counter[tuple[int, int]] = Counter()
+    for each in findings:
+        boxes = [place.box for place in each.finding.places[:_MOST_MARKS] if place.box]
+        for first in boxes[:1]:
+            corner = round(first.x), round(first.y)
+            yield Mark(each, first, pins[corner])
+            pins[corner] += 1
+        yield from (Mark(each, box, None) for box in boxes[1:])
