@@ -16,6 +16,7 @@ from fixui.loop.record import ComponentRecord, RunRecord
 from fixui.loop.runs import Run, redactor_for
 from fixui.loop.workshop import Workshop
 from fixui.tools.errors import FixuiError, UndeterminedError
+from fixui.tools.figma.links import parse_link
 
 DEFAULT_JOBS = min(4, os.cpu_count() or 1)
 _DISK_IS_UNUSABLE = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EROFS)
@@ -56,7 +57,7 @@ def _enter(record: RunRecord, entries: Sequence[Component], planned: Sequence[Jo
     taken = {job.name for job in planned if isinstance(job, Job)}
     record.components = []
     for entry, job in zip(entries, planned, strict=True):
-        name = job.name if isinstance(job, Job) else unused_name(entry.label, taken)
+        name = job.name if isinstance(job, Job) else unused_name(_label(entry), taken)
         component = earlier.pop(name, None) or ComponentRecord(name=name)
         component.entry, component.node, component.target = entry, entry.node, entry.target
         if isinstance(job, Job):
@@ -70,6 +71,11 @@ def _enter(record: RunRecord, entries: Sequence[Component], planned: Sequence[Jo
         if component.attempts or component.cost_usd:
             _fail(component, "It is no longer in the list.")
             record.components.append(component)
+
+
+def _label(entry: Component) -> str:
+    link = parse_link(entry.label)
+    return link.node if link and link.node else entry.label
 
 
 async def for_each(

@@ -1,7 +1,14 @@
 from pathlib import Path
 
 from fixui.loop.batch.causes import shared_causes
-from fixui.loop.batch.order import Part, repair_order
+from fixui.loop.batch.order import Part, parts_of, repair_order
+from fixui.loop.job import Case, Job
+from fixui.loop.judgement import Judgement
+from fixui.tools.browser.mount import Mount
+from fixui.tools.figma.model import build_design
+from fixui.tools.figma.snapshot import Snapshot
+from fixui.tools.gate.design_reference import DesignReference
+from fixui.tools.geometry import Box
 from tests.support.records import finding
 
 
@@ -53,3 +60,27 @@ def test_cycles_and_unmountable_components_get_their_turn():
     parts = [Part("broken", mountable=False), part("a", "b"), part("b", "c"), part("c", "a")]
     assert sorted(repair_order(parts)) == ["a", "b", "broken", "c"]
     assert repair_order([Part("broken", mountable=False), part("fine", layers=50)]) == ["fine", "broken"]
+
+
+def test_what_a_job_loads_and_the_instances_in_its_design_decide_its_turn():
+    def job(name, root):
+        return Job(name, Path(f"src/{name}.tsx"), (Case("default", Mount(Path()), reference(root)),))
+
+    def reference(root):
+        return DesignReference(build_design(Snapshot(root, None, 1, Box(0, 0, 9, 9))))
+
+    def layer(node, kind, *children, **more):
+        box = {"x": 0, "y": 0, "width": 9, "height": 9}
+        return {"id": node, "name": node, "type": kind, "absoluteBoundingBox": box, "children": list(children), **more}
+
+    def loading(*names):
+        return Judgement({}, loaded=frozenset(Path(f"/worktree/src/{name}.tsx") for name in names))
+
+    parts = [layer(f"3:{number}", "RECTANGLE") for number in (2, 3, 4)]
+    jobs = [
+        job("page", layer("1:1", "FRAME")),
+        job("card", layer("2:1", "FRAME", layer("2:2", "INSTANCE", componentId="3:1"))),
+        job("unwritten", layer("3:1", "COMPONENT", *parts)),
+    ]
+    judgements = {"page": loading("page", "card"), "card": loading("card"), "unwritten": loading()}
+    assert repair_order(parts_of(jobs, judgements)) == ["unwritten", "card", "page"]

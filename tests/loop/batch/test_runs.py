@@ -21,6 +21,7 @@ from tests.support.kit import WRONG_BRAND, make_kit, parts
 from tests.support.repos import checkout_state, commit_all, git, make_repo, subjects, worktrees, write_files
 
 KEY = "AbCdEfGhIjKlMnOpQrStUv"
+LINK = f"https://www.figma.com/design/{KEY}/Kit?node-id="
 
 
 class Told(Watcher):
@@ -76,14 +77,14 @@ async def test_shards_of_a_check_merge_and_show_the_shared_token(stage, template
 
 
 async def test_designs_are_read_together_and_a_failure_spares_the_rest(stage, repo, monkeypatch):
-    rows = "Name;Node;Target\ngone;99:1;src/rail-plan.html\nabsent;3:1;src/no.html\ncontact;4:1;src/rail-contact.html\n"
+    rows = f"Name;Node;Target\n;{LINK}99-1;\nabsent;3:1;src/no.html\n;{LINK}4-1;\n"
     write_files(repo.parent, {"list.csv": rows})
     told = Told()
     with FigmaServer({KEY: [repo / "designs/rail-notice", repo / "designs/rail-contact"]}) as figma:
         for name, value in figma.env.items():
             monkeypatch.setenv(name, value)
         run = await batch(stage, repo, check=True, watcher=told, file=KEY)
-    assert verdicts(run) == {"gone": "undetermined", "absent": "undetermined", "contact": "pass"}
+    assert verdicts(run) == {"99:1": "undetermined", "absent": "undetermined", "rail-contact": "pass"}
     assert [request.endpoint for request in figma.requests].count("nodes") == 1
     gone, absent = told.messages
     assert "list.csv:2: " in gone and "99:1" in gone
