@@ -104,7 +104,7 @@ async def _figma(config: Config) -> Check:
         key = parse_file(config.file) if config.file else None
         async with open_client() as client:
             try:
-                await client.get_once(key or "", f"/v1/files/{key}/meta" if key else "/v1/me")
+                await client.get_quickly(key or "", f"/v1/files/{key}/meta" if key else "/v1/me", attempts=2)
             except FixuiError as error:
                 if "invalid scope" in str(error).lower():
                     return Check("Figma", "ok", "the token is accepted, but lacks the scope to say more")

@@ -107,7 +107,17 @@ class Mirror:
 
 def _bulk_in(source: Path, folders: Collection[Path]) -> Iterator[Path]:
     """Large folders that git ignores and no page is made from: data, logs, other languages' builds."""
-    command = ["git", "ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory", "--", *folders]
+    command = [
+        "git",
+        "ls-files",
+        "-z",
+        "--others",
+        "--ignored",
+        "--exclude-standard",
+        "--directory",
+        "--",
+        *map(str, folders),
+    ]
     try:
         listed = subprocess.run(command, cwd=source, capture_output=True, check=False).stdout
     except OSError:  # no git, and so nothing that it ignores
