@@ -17,6 +17,7 @@ from fixui.tools.home import home_folder
 
 CURRENT = ".zip"
 OUTDATED = ".outdated"
+REFUSED = ".refused"
 
 
 @dataclass(frozen=True)
@@ -70,6 +71,17 @@ class SnapshotCache:
             raise FixuiError(f"Can't save the design in {self._folder}: {error.strerror}.") from error
         self._path(node, OUTDATED).unlink(missing_ok=True)
 
+    def refuse(self, node: str, stamp: str | None, reason: str) -> None:
+        """Remembers that the file, as it is now, has no such design, so that no read is spent on asking again."""
+        self.forget(node)
+        if stamp:
+            write_atomically(self._path(node, REFUSED), f"{stamp}\n{reason}".encode())
+
+    def refusal(self, node: str, stamp: str | None) -> FixuiError | None:
+        path = self._path(node, REFUSED)
+        then, _, reason = path.read_text(encoding="utf-8").partition("\n") if path.exists() else ("", "", "")
+        return FixuiError(reason) if then == stamp else None
+
     def mark_outdated(self, edited: Collection[str]) -> None:
         """No run may be judged against these snapshots any more. The mark asks the bridge for new ones."""
         for node in self.current():
@@ -89,7 +101,7 @@ class SnapshotCache:
         return self._nodes(OUTDATED)
 
     def forget(self, node: str) -> None:
-        for suffix in (CURRENT, OUTDATED):
+        for suffix in (CURRENT, OUTDATED, REFUSED):
             self._path(node, suffix).unlink(missing_ok=True)
 
     def clear(self) -> None:

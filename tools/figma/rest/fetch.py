@@ -85,16 +85,17 @@ class _Fetch:
         return results
 
     async def _read(self, ids: list[str]) -> Fetched:
+        results: Fetched = {node: known for node in ids if (known := self._cache.refusal(node, self._stamp))}
+        ids = [node for node in ids if node not in results]
         try:
             entries = await self._file.nodes(ids)
         except FixuiError as error:
-            return dict.fromkeys(ids, error)
-        results: Fetched = {}
+            return results | dict.fromkeys(ids, error)
         for node in ids:
             try:
                 results[node] = self._without_exports(entry_of(entries, node, self._file.key))
             except FixuiError as error:
-                self._cache.forget(node)
+                self._cache.refuse(node, self._stamp, str(error))
                 results[node] = error
         return results
 
@@ -103,6 +104,8 @@ class _Fetch:
         layer = f"{node.get('name', '')!r} ({node.get('id')})"
         if node.get("type") in CONTAINERS:
             raise FixuiError(f"{layer} is a page, not a layer on it. {HOW_TO_COPY}")
+        if node.get("visible") is False:
+            raise FixuiError(f"{layer} is hidden, and Figma exports no hidden layer.")
         check_tree(node, layer)
         boxes = export_boxes(node, absolute=True)
         if not boxes:

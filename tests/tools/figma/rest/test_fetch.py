@@ -152,6 +152,16 @@ async def test_one_bad_node_spares_the_others(figma):
     assert figma.endpoints().count("nodes") == 1
 
 
+async def test_a_deleted_or_hidden_node_costs_no_read_until_the_file_changes(figma):
+    figma.publish("KEY", [snapshot_of(layer("1:2", visible=False))])
+    first = [await refusal(node) for node in ("1:2", "2:2")]
+    assert [await refusal(node) for node in ("1:2", "2:2")] == first
+    assert ("is hidden" in first[0], "has no node" in first[1]) == (True, True)
+    assert figma.endpoints() == ["meta", "nodes", "meta", "nodes", "meta", "meta"]
+    figma.publish("KEY", [BADGE])
+    assert design_of((await fetch("2:2"))[0]) == BADGE
+
+
 async def test_refusals_name_their_cause_and_never_the_token(figma, monkeypatch):
     assert "no file NOPE" in await refusal("1:2", "NOPE")
     figma.fail("nodes", 403, message=f"Token {figma.token} expired")
