@@ -37,7 +37,7 @@ class Entries:
             return named
         matches = [entry for entry in self._config.components if self._has_target(entry, request.target)]
         if not request.node:
-            return matches[0] if request.target and matches else None
+            return next((entry for entry in matches if entry.target and request.target), None)
         if design:
             matches = [entry for entry in matches if any(_holds(place, design) for place in self._places(entry))]
         elif matches:

@@ -83,6 +83,9 @@ async def test_with_rules_a_lone_argument_is_the_target(project):
     assert [(case.name, case.mount.selector) for case in job.cases] == [("375px", ".card"), ("1280px", ".card")]
     assert job.protected == (project / "rules.toml",)
 
+    write_files(project, {"fixui.toml": '[[component]]\nnode = "1:2"\nselector = ".unrelated"\n'})
+    assert (await plan(project, "web/card.html", rules=Path("rules.toml"))).cases[0].mount.selector is None
+
 
 @pytest.mark.parametrize(
     ("request_", "message"),
