@@ -7,8 +7,9 @@ import pytest
 
 from fixui.tools.browser.mount import ElementRef, Frame, Location, Mount
 from fixui.tools.errors import FixuiError, RenderError
+from fixui.tools.geometry import Box
 from tests.support.apps import copy_app, replace_once, tree_state
-from tests.support.pages import style
+from tests.support.pages import picture, style
 from tests.support.repos import write_files
 
 pytestmark = pytest.mark.slow
@@ -44,6 +45,8 @@ async def test_next_shows_the_worktrees_newest_source_with_its_env_file(stage, t
     mount = Mount(worktree, url="/reviews", selector="figure", checkout=checkout)
     async with stage.open(mount) as view:
         assert await view.page.inner_text("h1") == "From the env file"
+        corner = picture(await view.screenshot_page(Box(0, 700, 100, 100)))  # where Next.js shows its badge
+        assert len(corner.getcolors()) == 1
         origin = await view.source_of(ElementRef(await view.page.eval_on_selector("strong", "__fixui.pathOf")))
         assert origin.location == Location(component, 10, 10)
         assert view.loaded_files >= {component, worktree / "app/layout.jsx", worktree / "app/globals.css"}

@@ -3,7 +3,7 @@ import pytest
 from fixui.tools.browser.mount import ElementRef, Frame
 from fixui.tools.errors import FixuiError, RenderError
 from fixui.tools.geometry import Box
-from tests.support.pages import answer, page, picture, web_server
+from tests.support.pages import answer, page, picture, style, web_server
 
 RED, CLEAR, WHITE = (255, 0, 0, 255), (0, 0, 0, 0), (255, 255, 255, 255)
 BLOCK = "<div id='a'><div style='width: 50px; height: 20px'></div></div>"
@@ -67,10 +67,21 @@ async def test_a_root_in_the_corner_keeps_its_whole_shadow(stage, tmp_path, plac
     assert [shot.getpixel(at) for at in [(0, 0), (1, 1), (60, 30), (61, 31)]] == [CLEAR, RED, RED, CLEAR]
 
 
-async def test_the_shadow_of_a_root_that_overflows_the_viewport_is_whole(stage, tmp_path):
-    mount = page(tmp_path, BLOCK, "#a { height: 300px; box-shadow: 0 0 0 5px red }")
+@pytest.mark.parametrize("css", ["", "html { direction: rtl }", "html, body { height: 100%; overflow: hidden }"])
+async def test_the_shadow_of_a_root_that_overflows_the_viewport_is_whole(stage, tmp_path, css):
+    mount = page(tmp_path, BLOCK, css + "#a { height: 300px; box-shadow: 0 0 0 5px red }")
     async with stage.open(mount, Frame(200, 100, cell_width=200, bleed=5)) as view:
-        assert picture(await view.screenshot()).getpixel((209, 309)) == RED
+        shot = picture(await view.screenshot())
+        assert [shot.getpixel(at) for at in [(0, 0), (209, 0), (209, 309)]] == [RED] * 3
+        assert await style(view, "direction") == ("rtl" if "rtl" in css else "ltr")
+
+
+async def test_a_screen_in_a_scrolling_shell_is_whole(stage, tmp_path):
+    css = "main { height: 100vh; overflow: auto; contain: paint } #a { height: 300px; background: red }"
+    async with stage.open(
+        page(tmp_path, f"<main>{BLOCK}</main>", css, selector="#a"), Frame(200, 100, cell_width=200)
+    ) as view:
+        assert picture(await view.screenshot()).getpixel((199, 299)) == RED
 
 
 @pytest.mark.parametrize(

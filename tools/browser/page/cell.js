@@ -4,6 +4,7 @@ function force(element, styles) {
   for (const [name, value] of Object.entries(styles)) element.style.setProperty(name, value, "important");
 }
 
+const CLEAR = "rgba(0, 0, 0, 0)";
 const px = (length) => `${length}px`;
 
 fixui.rootBox = () => {
@@ -67,9 +68,10 @@ function isolate({ backdrop, keepPageBackground, hideOthers }) {
   const html = document.documentElement;
   const ancestors = [...ancestorsOf(root)];
   const colours = ancestors.map((element) => getComputedStyle(element).backgroundColor);
-  fixui.pageBackground ??= colours.find((colour) => colour !== "rgba(0, 0, 0, 0)") ?? null;
+  fixui.pageBackground ??= colours.find((colour) => colour !== CLEAR) ?? null;
   for (const ancestor of ancestors) {
-    force(ancestor, { overflow: "visible" });
+    force(ancestor, { overflow: "visible", "clip-path": "none" });
+    if (/paint|content|strict/.test(getComputedStyle(ancestor).contain)) force(ancestor, { contain: "layout" });
     if (!keepPageBackground) force(ancestor, { background: "none", "box-shadow": "none", "border-color": "#0000" });
     for (const other of hideOthers ? ancestor.children : []) {
       const related = other === root || ancestors.includes(other) || other.matches(`head, ${UNPAINTED}`);
@@ -80,6 +82,18 @@ function isolate({ backdrop, keepPageBackground, hideOthers }) {
   // An image, even a clear one, keeps the body's background from spreading over the canvas.
   if (!keepPageBackground) force(html, { background: `linear-gradient(#0000, #0000) ${backdrop ?? ""}` });
   else if (backdrop && !fixui.pageBackground) force(html, { background: backdrop });
+}
+
+/** A right-to-left page can't overflow to the right, where room is needed. Its content keeps its direction. */
+function overflowRightwards() {
+  const { body, documentElement: html } = document;
+  if (getComputedStyle(body).direction !== "rtl" || fixui.root === html) return;
+  // Containment keeps the body's direction from reaching the viewport, and its background too.
+  if (getComputedStyle(html).backgroundColor === CLEAR) {
+    force(html, { "background-color": fixui.root === body ? CLEAR : getComputedStyle(body).backgroundColor });
+  }
+  force(body, { direction: "rtl", contain: "style" });
+  force(html, { direction: "ltr" });
 }
 
 const shift = { x: 0, y: 0 };
@@ -134,5 +148,6 @@ function putInFrame(frame) {
   const { cellWidth, cellHeight, backdrop, bleed } = frame;
   if (cellWidth !== null && !isSizedByPage(cellWidth, cellHeight)) fixui.setCell(cellWidth, cellHeight);
   if (cellWidth !== null || backdrop) isolate(frame);
+  if (bleed) overflowRightwards();
   if (cellWidth !== null || bleed) room = bleed;
 }

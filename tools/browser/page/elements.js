@@ -1,7 +1,9 @@
 // Naming elements, and finding the component's root. The files in this folder share one scope and `fixui`.
 
 const SHADOW = " >>> ";
-const UNPAINTED = "script, style, link, meta, template, noscript, title, base, next-route-announcer, nextjs-portal";
+const DEV_TOOLS = `nextjs-portal, next-route-announcer, astro-dev-toolbar, #nuxt-devtools-container,
+  #__vue-devtools-container__, #vue-inspector-container, .tsqd-parent-container, .TanStackRouterDevtools`;
+const UNPAINTED = `script, style, link, meta, template, noscript, title, base, ${DEV_TOOLS}`;
 const APP_MOUNT_POINTS = "#root, #app, #__next, #__nuxt, #svelte";
 
 const parentOf = (element) => element.parentElement ?? element.getRootNode().host ?? null;

@@ -2,7 +2,8 @@
 
 const still = new CSSStyleSheet();
 still.replaceSync(`*, ::before, ::after, ::backdrop, ::placeholder, ::marker {
-  transition: none !important; caret-color: transparent !important; scroll-behavior: auto !important }`);
+  transition: none !important; caret-color: transparent !important; scroll-behavior: auto !important }
+  ${DEV_TOOLS} { display: block !important; position: fixed !important; opacity: 0 !important; scale: 0 !important }`);
 
 function adopt(scope, sheet) {
   if (!scope.adoptedStyleSheets.includes(sheet)) scope.adoptedStyleSheets.push(sheet);
