@@ -98,7 +98,8 @@ ROWS = Sketch(
 FORM = Sketch(
     """<div class="form" data-size="fixed hug">
       <div class="field" data-size="fill hug"><p class="value" data-size="fill hug">Lisbon</p></div>
-      <div class="choice"><div class="radio" data-size="fixed fixed"><div class="dot" data-size="fixed fixed"></div></div>
+      <div class="choice">
+        <div class="radio" data-size="fixed fixed"><div class="dot" data-size="fixed fixed"></div></div>
         <p class="label">Remember me</p></div>
     </div>""",
     """.form { display: flex; flex-direction: column; gap: 16px; width: 240px; padding: 16px; background: #f9fafb }
@@ -115,7 +116,8 @@ POSTER = Sketch(
       <div class="back" data-size="fixed fixed"></div><div class="front" data-size="fixed fixed"></div>
       <p class="caption">Tickets</p>
     </div>""",
-    """.poster { position: relative; width: 200px; height: 120px; background: #fef3c7 } .poster > * { position: absolute }
+    """.poster { position: relative; width: 200px; height: 120px; background: #fef3c7 }
+      .poster > * { position: absolute }
       .back { left: 20px; top: 20px; width: 100px; height: 60px; background: #f59e0b }
       .front { left: 80px; top: 60px; width: 100px; height: 40px; background: #111827 }
       .caption { left: 96px; top: 68px; color: #fff }""",

@@ -37,7 +37,8 @@ class Axis:
         extent, size = self.extent(layer), self.size(layer.box)
         held = any(limit and abs(limit - size) < 0.01 for limit in (extent.minimum, extent.maximum))
         empty = extent.intent == "hug" and not layer.text and not any(child.in_flow for child in layer.children)
-        return "fixed" if held or empty or layer.turned else extent.intent
+        alone = extent.intent == "fill" and not layer.in_flow  # the root, whose cell has the design's size
+        return "fixed" if held or empty or alone or layer.turned else extent.intent
 
     def padding(self, layer: Layer, end: int) -> float:
         """At the start (0) or the end (1), with a stroke that takes room."""

@@ -17,6 +17,7 @@ from fixui.tools.gate.checks import (
     flow,
     fonts,
     geometry,
+    limits,
     markers,
     opacity,
     paint,
@@ -45,7 +46,7 @@ from fixui.tools.geometry import Box
 Supplied = Callable[[View, str, str], bool]
 
 _MOST_REWORDINGS = 3  # each round of swaps moves things, and may bring more texts within reach
-_VALUE_CHECKS = (structure, type_, markers, spacing, wrapping, geometry, paint, effects, opacity, soundness)
+_VALUE_CHECKS = (structure, type_, markers, spacing, wrapping, geometry, paint, effects, opacity, soundness, limits)
 
 
 class DesignReference:

@@ -35,10 +35,13 @@ def is_full_width(design: Design) -> bool:
     return root.horizontal.intent != "hug" and has_screen_width and not is_card
 
 
+def is_screen(design: Design) -> bool:
+    return is_full_width(design) and design.root.box.height >= _SHORTEST_SCREEN
+
+
 def frame_for(design: Design, viewport: int | None) -> Frame:
     root, image = design.root.box, design.image_box
-    full = is_full_width(design)
-    screen = full and root.height >= _SHORTEST_SCREEN
+    full, screen = is_full_width(design), is_screen(design)
     reach = (-image.x, -image.y, image.right - root.right, image.bottom - root.bottom)
     return Frame(
         viewport_width=viewport or (round(root.width) if full else max(_DESKTOP[0], math.ceil(root.width))),
@@ -55,7 +58,7 @@ def frame_for(design: Design, viewport: int | None) -> Frame:
 def screen_for(design: Design, page: Capture) -> Box:
     """The part of the page that anyone could see."""
     shown = page.root.box.union(design.image_box)
-    return Box(shown.x, shown.y, shown.width, shown.height + _FAR) if is_full_width(design) else shown.grown(_FAR)
+    return Box(shown.x, shown.y, shown.width, shown.height + _FAR) if is_screen(design) else shown.grown(_FAR)
 
 
 def picture_box(design: Design, page: Capture) -> Box:

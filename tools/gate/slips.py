@@ -40,7 +40,9 @@ class Slip:
     parts: tuple["Slip", ...] = ()  # the longhands' slips, where this one is of a shorthand
 
     def identity(self) -> tuple[str, str, str]:
-        return self.layer.id, self.property, self.actual
+        """What stays the same while other values are edited."""
+        which = str(self.element.ref) if self.property == "extra" and self.element else self.actual
+        return self.layer.id, self.property, which
 
 
 def deviation(slips: Iterable[Slip]) -> float:

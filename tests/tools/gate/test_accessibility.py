@@ -25,7 +25,7 @@ async def test_no_violation_is_taken_for_plain_markup(studio, rule):
 
 
 async def test_plain_markup_needs_no_axe_and_axe_agrees(studio):
-    body = "<div><h2>A</h2><ul role='list'><li><a href='#x'>B</a></li></ul><button>C</button><img alt='' src='x.png'></div>"
+    body = "<div><ul role='list'><li><a href='#x'>A</a></li></ul><button>B</button><img alt='' src='x.png'></div>"
     async with studio.stage.open(studio.mount(body, "")) as view:
         assert await accessibility.violations(view) == []
         assert await view.page.evaluate("typeof axe") == "undefined"

@@ -1,4 +1,5 @@
 """Other code with the same result passes."""
+# ruff: noqa: E501
 
 import pytest
 
@@ -37,7 +38,7 @@ RESTYLED = {
 
 FIELD = '<div class="field" data-size="fill hug"><p class="value" data-size="fill hug">Lisbon</p></div>'
 ICON = '<svg class="icon" data-size="fixed fixed" viewBox="0 0 16 16"><path d="M0 0h16L8 16z"/></svg>'
-ICON_URL = "data:image/svg+xml,%3Csvg xmlns='http://www.w3.org/2000/svg' viewBox='0 0 16 16'%3E%3Cpath fill='%234338ca' d='M0 0h16L8 16z'/%3E%3C/svg%3E"  # noqa: E501
+ICON_URL = "data:image/svg+xml,%3Csvg xmlns='http://www.w3.org/2000/svg' viewBox='0 0 16 16'%3E%3Cpath fill='%234338ca' d='M0 0h16L8 16z'/%3E%3C/svg%3E"
 REWRITTEN = {
     "input's value": (FORM, FIELD, '<input class="field" aria-label="City" value="Lisbon">', ""),
     "placeholder": (FORM, FIELD, '<input class="field" aria-label="City" placeholder="Lisbon">', "::placeholder { color: inherit }"),
@@ -92,7 +93,7 @@ async def test_one_node_may_hold_several_layers(studio, gap, text):
 
 
 async def test_a_line_may_be_a_rule_that_takes_room(studio):
-    line = '{"type": "LINE", "strokeWeight": 1, "strokeAlign": "CENTER", "strokes": [{"type": "SOLID", "color": {"r": 0, "g": 0, "b": 0}}], "individualStrokeWeights": null}'  # noqa: E501
+    line = '{"type": "LINE", "strokeWeight": 1, "strokeAlign": "CENTER", "strokes": [{"type": "SOLID", "color": {"r": 0, "g": 0, "b": 0}}], "individualStrokeWeights": null}'
     sketch = Sketch(
         f"""<div class="box" data-size="fixed hug"><p>Above</p><div class="line" data-size="fill fixed" data-figma='{line}'>
         </div><p>Below</p></div>""",
@@ -124,3 +125,117 @@ async def test_what_is_covered_or_clipped_is_not_demanded(studio):
     )
     assert (await studio.judge(sketch)).outcome == "pass"
     assert (await studio.judge(sketch, "p { display: none }")).outcome == "pass"
+
+
+def sketch_of(body, css):
+    return Sketch(f'<div class="box" data-size="fixed hug">{body}</div>', BOX + css)
+
+
+BOX = ".box { display: flex; flex-direction: column; align-items: flex-start; gap: 12px; width: 300px; padding: 16px; background: #fff }"
+CELLS = "".join(
+    f'<div class="tr" data-size="fill hug"><div class="td" data-size="fill hug"><p>{a}</p></div><div class="td" data-size="fill hug"><p>{b}</p></div></div>'
+    for a, b in (("Plan", "Seats"), ("Team", "12"), ("Solo", "1"))
+)
+LIST = '{"lineTypes": ["UNORDERED", "UNORDERED"], "lineIndentations": [1, 1], "characters": "Fast\\nSafe"}'
+IDIOMS = {
+    "a table for rows of cells": (
+        sketch_of(
+            CELLS,
+            """.box { gap: 0 } .tr { display: flex; align-self: stretch } .tr:first-child .td { background: #f3f4f6 }
+            .td { display: flex; flex: 1; padding: 8px 8px 7px; border-bottom: 1px solid #d1d5db }""",
+        ),
+        "<table><tr><th>Plan<th>Seats<tr><td>Team<td>12<tr><td>Solo<td>1</table>",
+        """table { width: 100%; table-layout: fixed; border-spacing: 0 } td, th { padding: 8px; text-align: left; font-weight: 400 }
+        tr { box-shadow: inset 0 -1px #d1d5db } tr:first-child { background: #f3f4f6 }""",
+    ),
+    "a real list for one text": (
+        sketch_of(
+            f"""<p data-size="fill hug" data-figma='{LIST}'>Fast<br>Safe</p>""",
+            """p { align-self: stretch; padding-left: 24px; position: relative }
+            p::before { content: "•\\a•"; white-space: pre; position: absolute; left: 9px }""",
+        ),
+        "<ul><li>Fast</li><li>Safe</li></ul>",
+        "ul { padding-left: 24px }",
+    ),
+    "paragraphs for one text": (
+        sketch_of(
+            """<p data-size="fill hug" data-figma='{"characters": "One\\nTwo", "style": {"paragraphSpacing": 12}}'>One<b>Two</b></p>""",
+            "p { align-self: stretch } b { display: block; margin-top: 12px; font-weight: 400 }",
+        ),
+        "<p>One</p><p>Two</p>",
+        "",
+    ),
+    "outer rings on overlapping avatars": (
+        sketch_of(
+            """<div class="faces" data-figma='{"itemSpacing": -8}'>""" + '<div class="face" data-size="fixed fixed"></div>' * 3 + "</div>",
+            """.faces { display: flex } .face + .face { margin-left: -8px }
+            .face { width: 32px; height: 32px; border: 2px solid #fff; border-radius: 16px; background: #4338ca }""",
+        ),
+        '<div class="faces"><i></i><i></i><i></i></div>',
+        """.faces { display: flex; padding: 2px } i + i { margin-left: -4px }
+        i { width: 28px; height: 28px; border-radius: 50%; background: #4338ca; box-shadow: 0 0 0 2px #fff }""",
+    ),
+    "a gradient for a progress bar": (
+        sketch_of(
+            '<div class="track" data-size="fill fixed"><div class="done" data-size="fixed fixed"></div></div>',
+            ".track { align-self: stretch; height: 8px; background: #e5e7eb; border-radius: 4px; overflow: hidden } .done { width: 100px; height: 8px; background: #4338ca }",
+        ),
+        "<div class='track'></div>",
+        ".track { align-self: stretch; height: 8px; border-radius: 4px; background: linear-gradient(to right, #4338ca 100px, #e5e7eb 0) }",
+    ),
+    "a checkbox for a switch": (
+        sketch_of(
+            '<div class="switch" data-size="fixed fixed"><div class="knob" data-size="fixed fixed"></div></div>',
+            """.switch { display: flex; justify-content: flex-end; width: 40px; height: 24px; padding: 2px; border-radius: 12px; background: #4338ca }
+            .knob { width: 20px; height: 20px; border-radius: 10px; background: #fff }""",
+        ),
+        '<input type="checkbox" aria-label="On" checked>',
+        """input { appearance: none; position: relative; width: 40px; height: 24px; border-radius: 99px; background: #4338ca }
+        input::after { content: ""; position: absolute; left: 2px; top: 2px; width: 20px; height: 20px; border-radius: 50%; background: #fff; translate: 16px }""",
+    ),
+    "one line for a sentence and its link": (
+        sketch_of(
+            '<div class="line"><p>No account?</p><p class="link">Sign up</p></div>',
+            ".line { display: flex; gap: 4px } .link { color: #4338ca }",
+        ),
+        '<p>No account? <a href="#x">Sign up</a></p>',
+        "a { color: #4338ca; text-decoration: none }",
+    ),
+    "a border for a tab's marker": (
+        sketch_of(
+            '<div class="tab"><p>Inbox</p><div class="marker" data-size="fill fixed"></div></div>',
+            ".tab { display: flex; flex-direction: column; gap: 6px } .marker { height: 2px; background: #4338ca }",
+        ),
+        "<button>Inbox</button>",
+        "button { padding-bottom: 6px; border-bottom: 2px solid #4338ca }",
+    ),
+    "a border for an accent bar": (
+        sketch_of(
+            '<div class="alert" data-size="fill hug"><div class="bar" data-size="fixed fill"></div><div class="words" data-size="fill hug"><p>Saved</p></div></div>',
+            """.alert { display: flex; align-self: stretch; background: #dcfce7 } .bar { width: 4px; background: #16a34a }
+            .words { display: flex; flex: 1; padding: 12px }""",
+        ),
+        "<p class='alert'>Saved</p>",
+        ".alert { align-self: stretch; padding: 12px; background: #dcfce7; border-left: 4px solid #16a34a }",
+    ),
+    "an ellipsis for a truncated text": (
+        sketch_of(
+            """<p data-size="fill hug" data-figma='{"style": {"textTruncation": "ENDING", "maxLines": 1}}'>A very long name of a file that will never fit in here.pdf</p>""",
+            "p { width: 100%; white-space: nowrap; overflow: hidden; text-overflow: ellipsis }",
+        ),
+        "<p>A very long name of a file that will never fit in here.pdf</p>",
+        "p { display: -webkit-box; -webkit-box-orient: vertical; -webkit-line-clamp: 1; overflow: hidden }",
+    ),
+    "a normal line height for an automatic one": (
+        sketch_of("<p>One</p><p>Two</p>", "p { line-height: normal }"),
+        "<p>One</p><p>Two</p>",
+        "p { line-height: 1.2 }",
+    ),
+}  # fmt: skip
+
+
+@pytest.mark.parametrize("name", IDIOMS)
+async def test_the_webs_own_idioms_pass(studio, name):
+    sketch, body, css = IDIOMS[name]
+    verdict = await studio.judge(sketch, body=f'<div class="box">{body}</div>', css=BOX + css)
+    assert (summary(verdict), verdict.outcome) == ([], "pass")

@@ -1,10 +1,15 @@
 """A small slip fails, and is one finding that names its cause."""
+# ruff: noqa: E501
 
 import pytest
 
 from fixui.tools.gate.design_reference import DesignReference
-from tests.support.designs import CARD, FORM, POSTER, ROWS, summary
+from tests.support.designs import CARD, FORM, POSTER, ROWS, Sketch, summary
 
+BAR = Sketch(
+    '<div class="bar" data-size="fill hug"><p>Save</p></div>',
+    ".bar { display: flex; justify-content: center; width: 200px; padding: 8px; background: #e5e7eb }",
+)
 SLIPS = [
     (CARD, ".card { padding: 15px }", ("card", "padding", "20px", "16px")),
     (CARD, ".card { padding-top: 20px }", ("card", "padding-top", "20px", "21px")),
@@ -28,6 +33,9 @@ SLIPS = [
     (CARD, ".title { line-height: 28px }", ("title", "line-height", "24px", "28px")),
     (CARD, ".title { text-transform: uppercase }", ("title", "text-transform", "none", "uppercase")),
     (CARD, ".title { text-decoration: underline }", ("title", "text-decoration-line", "none", "underline")),
+    (CARD, ".title { line-height: 25px }", ("title", "line-height", "24px", "25px")),
+    (FORM, ".field { height: 41px; align-items: center }", ("field", "height", "40px", "41px")),
+    (BAR, ".bar { width: fit-content; min-width: 150px }", ("bar", "width", "200px", "150px")),
     (CARD, ".summary { line-height: 22px }", ("summary", "line-height", "24px", "22px")),
     (CARD, ".summary { text-align: center }", ("summary", "text-align", "left", "center")),
     (CARD, ".summary { color: #525b68 }", ("summary", "color", "#4b5563", "#525b68")),
@@ -84,6 +92,11 @@ async def test_swapped_siblings_are_a_matter_of_order(studio):
 async def test_pixels_catch_what_has_no_value(studio, sketch, css, layer):
     verdict = await studio.judge(sketch, css)
     assert ("pixels", layer) in [(finding.check, finding.layer) for finding in verdict.findings]
+
+
+async def test_an_icon_that_has_moved_far_is_still_that_icon(studio):
+    verdict = await studio.judge(CARD, ".head { justify-content: flex-start }")
+    assert [finding.check for finding in verdict.findings] in (["spacing"], ["geometry"])
 
 
 async def test_a_stray_mark_is_extra(studio):

@@ -9,7 +9,8 @@ from tests.support.designs import CARD, FORM, POSTER, ROWS, Sketch
 
 CHIPS = Sketch(
     '<div class="chips">' + '<div class="chip" data-size="fixed fixed"></div>' * 3 + "</div>",
-    ".chips { display: flex; gap: 10px; padding: 10px; background: #fff } .chip { width: 40px; height: 20px; background: teal }",
+    """.chips { display: flex; gap: 10px; padding: 10px; background: #fff }
+      .chip { width: 40px; height: 20px; background: teal }""",
 )
 
 

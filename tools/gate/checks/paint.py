@@ -20,6 +20,7 @@ from fixui.tools.geometry import Box
 
 # Chromium leaves these out of a computed gradient.
 _DEFAULTS = re.compile(r"(?<=\()180deg,|from 0deg|at 50% 50%|ellipse|in srgb\b(?!-)")
+_ANGLES = {"top": "0deg", "right": "90deg", "left": "270deg"}
 
 
 def check(observed: Observed) -> Iterator[Slip]:
@@ -84,7 +85,8 @@ def differ_in_color_alone(wanted: tuple[str, ...], painted: tuple[str, ...]) -> 
 
 def _gradient_parts(value: str) -> tuple[list[str], list[Color], list[float]]:
     colors = [color for written in css.COLOR.findall(value) if (color := Color.parse(written))]
-    rest = css.COLOR.sub("", _DEFAULTS.sub("", value))
+    angles = re.sub(r"to (top|right|left)(?=,| in)", lambda side: _ANGLES[side[1]], value)
+    rest = css.COLOR.sub("", _DEFAULTS.sub("", angles))
     words = [word for word in re.findall(r"[a-z][a-z-]+", rest) if word not in ("deg", "px")]
     return words, colors, [number for number in map(float, css.NUMBER.findall(rest)) if number not in (0, 100)]
 

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from fixui.tools.figma.model import Layer, px
 from fixui.tools.gate import tolerances
 from fixui.tools.gate.axes import AXES, Axis, X
+from fixui.tools.gate.layout.blame import Blame
 from fixui.tools.gate.layout.compare import Comparison
 from fixui.tools.gate.layout.lines import SetText, line_height
 from fixui.tools.gate.layout.observed import Observed
@@ -27,14 +28,19 @@ def _with_causes(observed: Observed, axis: Axis) -> list[Slip]:
         if slip := (_alignment if axis is X else _line_height)(text):
             (causes if _shows(text, axis) else doubts[slip.expected, slip.actual]).append(slip)
     suspects: frozenset[Layer] = frozenset(slip.layer for slip in causes)
-    slips = Comparison(observed, axis, suspects).run()
-    for group in sorted(doubts.values(), key=len, reverse=True)[:_MOST_TRIALS] if slips else ():
-        more = suspects | {slip.layer for slip in group}
-        tried = Comparison(observed, axis, more).run()
-        if deviation(tried) < deviation(slips) - tolerances.LENGTH:
-            suspects, slips = more, tried
-            causes += group
-    return causes + slips
+    best = Comparison(observed, axis, suspects).run()
+    for group in sorted(doubts.values(), key=len, reverse=True)[:_MOST_TRIALS]:
+        if best.slips or group[0].size < 2 * tolerances.LENGTH:  # half of that at each end is no slip
+            more = suspects | {slip.layer for slip in group}
+            tried = Comparison(observed, axis, more).run()
+            if _misfit(tried) < _misfit(best) - tolerances.LENGTH:
+                suspects, best = more, tried
+                causes += group
+    return causes + best.slips
+
+
+def _misfit(blame: Blame) -> float:
+    return deviation(blame.slips) + blame.strain
 
 
 def _shows(text: SetText, axis: Axis) -> bool:

@@ -26,38 +26,34 @@ def _first_line(text: SetText) -> Iterator[Slip]:
 
 
 def _check(text: SetText) -> Iterator[Slip | Note]:
-    layer, block, pitch = text.layer, text.passage.block, text.style.line_pitch
+    layer, pitch = text.layer, text.style.line_pitch
     extra = text.extra_height if layer.vertical.intent == "hug" or not text.wraps else 0.0
-    lines = round(extra / pitch)
-    uneven = abs(extra - lines * pitch) > tolerances.TEXT_HEIGHT
+    more_lines = round(extra / pitch)
+    uneven = abs(extra - more_lines * pitch) > tolerances.TEXT_HEIGHT
+    overflows = more_lines < 0 and text.width_drift > tolerances.TEXT_WIDTH
     if len(text.text.paragraphs) > 1 and uneven and not text.wrong_line_heights:
-        wanted, joints = text.text.paragraph_spacing, len(text.text.paragraphs) - 1
-        message = "The paragraphs are spaced otherwise."
-        yield Slip("spacing", layer, block, "row-gap", px(wanted), px(wanted + extra / joints), abs(extra), message)
-    elif lines and (overflows := text.width_drift > tolerances.TEXT_WIDTH) | (not text.wraps):
-        expected, actual = (f"{count} line{'s' * (count != 1)}" for count in (len(text.lines) - lines, len(text.lines)))
-        message = "The text runs out of its box." if overflows and lines < 0 else "The text breaks into other lines."
-        yield Slip("geometry", layer, block, "lines", expected, actual, abs(extra), message, knock_on=True)
-    elif (lines or len(text.lines) > 1) and text.wraps and not text.has_its_width:
-        width, wanted = block.content_box.width, layer.box.width
-        proof = None if lines else Proof("text", layer.box)
-        sizes = px(wanted + block.box.width - width), px(block.box.width)
-        message = "The text wraps at another width."
-        yield Slip("geometry", layer, block, "width", *sizes, abs(width - wanted), message, proof=proof, knock_on=True)
-    elif abs(lines) > 1 + len(text.lines) // 10:
-        message = "The text breaks into other lines."
-        yield Slip(
-            "geometry",
-            layer,
-            block,
-            "lines",
-            str(len(text.lines) - lines),
-            str(len(text.lines)),
-            abs(extra),
-            message,
-            knock_on=True,
-        )
-    elif lines:
-        yield Note(
-            "info", f"{layer.name}: with the same type and width, the browser needs {len(text.lines)} lines.", layer.id
-        )
+        yield _paragraph_spacing(text, extra)
+    elif text.wraps and not (overflows or text.has_its_width) and (more_lines or len(text.lines) > 1):
+        yield _width(text, is_certain=more_lines != 0)
+    elif more_lines and (overflows or not text.wraps or abs(more_lines) > 1 + len(text.lines) // 10):
+        message = "The text runs out of its box." if overflows else "The text breaks into other lines."
+        counts = str(len(text.lines) - more_lines), str(len(text.lines))
+        yield Slip("geometry", layer, text.passage.block, "lines", *counts, abs(extra), message, knock_on=True)
+    elif more_lines:
+        message = f"{layer.name}: with the same type and width, the browser needs {len(text.lines)} lines."
+        yield Note("info", message, layer.id)
+
+
+def _paragraph_spacing(text: SetText, extra: float) -> Slip:
+    wanted, joints = text.text.paragraph_spacing, len(text.text.paragraphs) - 1
+    values = "row-gap", px(wanted), px(wanted + extra / joints), abs(extra), "The paragraphs are spaced otherwise."
+    return Slip("spacing", text.layer, text.passage.block, *values)
+
+
+def _width(text: SetText, is_certain: bool) -> Slip:
+    """Another width is no fault while the lines break at the same words."""
+    block, box = text.passage.block, text.layer.box
+    error = block.content_box.width - box.width
+    values = "width", px(block.box.width - error), px(block.box.width), abs(error), "The text wraps at another width."
+    proof = None if is_certain else Proof("text", box)
+    return Slip("geometry", text.layer, block, *values, proof=proof, knock_on=True)

@@ -28,6 +28,11 @@ class Blame:
     pairing: Pairing
     axis: Axis
     slips: list[Slip] = field(default_factory=list)
+    strain: float = 0.0  # all errors together, also those that are too small to be slips
+
+    def exceeds(self, error: float, slack: float) -> bool:
+        self.strain += max(0.0, abs(error) - slack)
+        return abs(error) > LENGTH + slack
 
     def gap(self, container: Layer, before: Mark, after: Mark, wanted: float, error: float) -> None:
         paddings = [*_paddings(before, 1), *_paddings(after, 0)]

@@ -26,11 +26,11 @@ class Comparison:
     suspects: frozenset[Layer] = frozenset()  # texts whose line height (down) or alignment (across) is taken as given
     spans: dict[Layer, Span] = field(default_factory=dict)
 
-    def run(self) -> list[Slip]:
+    def run(self) -> Blame:
         self.pairing = self.observed.pairing
         self.blame = Blame(self.pairing, self.axis)
         self._visit(self.pairing.design.root)
-        return self.blame.slips
+        return self.blame
 
     def _visit(self, layer: Layer) -> None:
         if layer in self.pairing.wanted.ignored:
@@ -165,12 +165,15 @@ class Comparison:
         for mark in ends if inner.whole else ends[-1:] if ends and ends[0].at == 1 else ends[:1]:
             if frame.whole or mark.at == own[0].at:
                 edge = frame.mark_at(mark.at)
-                if abs(mark.shift - edge.shift) > LENGTH + mark.slack + edge.slack + slack:
+                if self.blame.exceeds(mark.shift - edge.shift, mark.slack + edge.slack + slack):
                     errors[mark] = mark.shift - edge.shift
-        element = own[0].element
-        if errors and frame.whole and axis.intent(layer) == "hug" and element.set_sizes[axis.index] and not pinned:
-            self.blame.size(layer, element, frame.growth - inner.growth)
-            return
+        element, spare = own[0].element, frame.growth - inner.growth
+        if frame.whole and inner.whole and axis.intent(layer) == "hug":
+            # Half a pixel too much at each end is a whole one.
+            halves = not errors and abs(spare) > LENGTH + slack + sum(mark.slack for mark in (*ends, *own))
+            if halves or (errors and element.set_sizes[axis.index] and not pinned):
+                self.blame.size(layer, element, spare)
+                return
         for mark, error in errors.items():
             self._blame_padding(layer, frame, content, mark, error)
 

@@ -47,7 +47,7 @@ def along(container: Layer, children: list[Layer], spans: dict[Layer, Span], bla
         first = first.loosened(unseen)
         if points and abs(points[-1].mark.at - first.at) < 1e-6:
             error = first.shift - grown - points[-1].mark.shift
-            if abs(error) > LENGTH + first.slack + points[-1].mark.slack:
+            if blame.exceeds(error, first.slack + points[-1].mark.slack):
                 wanted = axis.start(child.box) - axis.end(points[-1].child.box)
                 beside = children[children.index(child) - 1] is points[-1].child
                 blame.gap(container, points[-1].mark, first, axis.gap(container) if beside else wanted, error)

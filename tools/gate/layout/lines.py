@@ -75,7 +75,8 @@ class SetText:
         """The room that a list marker takes. A reduced JSON doesn't say which texts are lists."""
         first = self.text.paragraphs[0]
         surplus = self.layer.box.width - self.ink.width - LIST_INDENT * self.style.size
-        has_room = not self.wraps and self.reads_right and abs(surplus) <= tolerances.TEXT_WIDTH
+        right_size = abs(self.passage.element.length("font-size") - self.style.size) <= tolerances.FONT_SIZE
+        has_room = not self.wraps and self.reads_right and right_size and abs(surplus) <= tolerances.TEXT_WIDTH
         guessed = (self.bulleted or has_room) and "text-runs" in self.layer.silent
         levels = max(1, first.level) if first.list_kind or guessed else 0
         return levels * LIST_INDENT * self.style.size

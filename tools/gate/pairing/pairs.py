@@ -22,9 +22,7 @@ class Pairing:
         self.design = wanted.design
         self.landmarks = Landmarks(wanted.order)
         self.passages, self.markers = cut_passages(painted.texts, [text_of(each).painted for each in wanted.texts])
-        self.texts = pair_texts(
-            [each for each in wanted.texts if each not in wanted.hidden], self.passages, self.landmarks
-        )
+        self.texts = pair_texts(wanted.texts, wanted.hidden, self.passages, self.landmarks)
         self.shapes = ShapeMatcher(wanted.shapes, painted.shapes, self.landmarks, self._contents()).pair()
 
     @cached_property

@@ -22,6 +22,7 @@ Contents = dict[Any, tuple[int, int]]  # for a layer or an element: the first an
 
 _MOST_UNLIKE = 2.0
 _FEW = 40  # among more shapes than this, none stands out
+_UNKNOWN_COLOR = 0.125  # the cost where either has no one colour
 _THIN = 4.0  # a plate or drawing up to this thick may as well be a line
 _KINDS = {"plate": 0, "drawing": 1, "line": 2}
 _KIND_COSTS = np.array([[0, 0.5, 1.5], [0.5, 0, 1.5], [1.5, 1.5, 0]])
@@ -43,6 +44,7 @@ class ShapeMatcher:
         if wanted and found:
             self._settle([(wanted[row], found[at]) for row, at in assign(self._costs(wanted, found), _MOST_UNLIKE)])
         self._settle(self._same_paint())
+        self._settle(self._same_look())
         # What a picture of a whole group shows is not looked for a second time.
         drawn = {below for shape in self.pairs if shape.group for below in shape.owner.walk()}
         kept = [each for each in self.wanted if each in self.pairs and (each.group or each.owner not in drawn)]
@@ -92,6 +94,20 @@ class ShapeMatcher:
 
         wanted, found = ([each for each in side if each.kind == "plate"] for side in self._unpaired())
         return _only_matches(wanted, found, fits) if len(wanted) <= _FEW else []
+
+    def _same_look(self) -> list[tuple[Shape[Layer], Shape[Element]]]:
+        """A leftover of the same kind, size and colour has only moved, however far."""
+        drawn = {below for shape in self.pairs if shape.group for below in shape.owner.walk()}
+        unpaired, found = self._unpaired()
+        wanted = [each for each in unpaired if not each.group and each.owner not in drawn and each.kind != "line"]
+        if not (wanted and found):
+            return []
+        ours = _table([each.box.moved(*self.landmarks.shift_near(each.owner)) for each in wanted])[:, None]
+        apart = np.abs(ours - _table([each.box for each in found]))
+        kinds = np.array([_kind(each) for each in wanted])[:, None] == [_kind(each) for each in found]
+        alike = kinds & (apart[..., 2:].max(axis=2) <= 1.5) & (_color_costs(wanted, found) <= _UNKNOWN_COLOR)
+        costs = (apart[..., :2].astype(float) ** 2).sum(axis=2)
+        return [(wanted[row], found[at]) for row, at in assign(np.where(alike, costs, np.inf), float(costs.max()) + 1)]
 
     def _in_place(self) -> list[tuple[Shape[Layer], Shape[Element]]]:
         """Nearly all of a correct page is just where it is looked for, which keeps the assignment small."""
@@ -169,4 +185,4 @@ def _color_costs(wanted: Sequence[Shape[Any]], found: Sequence[Shape[Any]]) -> N
         np.array([(c.red, c.green, c.blue, c.alpha) if (c := each.color) else (np.nan,) * 4 for each in shapes], "f4")
         for shapes in (wanted, found)
     )
-    return np.asarray(np.nan_to_num(np.minimum(0.4, np.abs(ours[:, None] - theirs).max(axis=2)), nan=0.1))
+    return np.asarray(np.nan_to_num(np.minimum(0.4, np.abs(ours[:, None] - theirs).max(axis=2)), nan=_UNKNOWN_COLOR))

@@ -15,6 +15,7 @@ from fixui.tools.gate.scene.passages import Passage, key_of
 
 ALIGNMENT_SHARES = {"left": 0.0, "justify": 0.0, "center": 0.5, "right": 1.0, "top": 0.0, "bottom": 1.0}
 _STEP = 60.0  # pixels of distance that weigh as much as wholly other words
+_TIE = 0.01  # texts that lie on top of each other keep their order
 _MANY = 100
 _MOST_UNLIKE = 2.6
 
@@ -24,13 +25,17 @@ def text_of(layer: Layer) -> Text:
     return layer.text
 
 
-def pair_texts(layers: list[Layer], passages: list[Passage], landmarks: Landmarks) -> dict[Layer, Passage]:
+def pair_texts(
+    layers: list[Layer], hidden: set[Layer], passages: list[Passage], landmarks: Landmarks
+) -> dict[Layer, Passage]:
+    """A `hidden` layer only claims the same words, where the page has them to spare."""
     pairs: dict[Layer, Passage] = {}
 
     def settle(found: list[tuple[Layer, Passage]]) -> None:
         for layer, passage in found:
             pairs[layer] = passage
-            landmarks.add(layer, text_shift(layer, passage))
+            if layer not in hidden:
+                landmarks.add(layer, text_shift(layer, passage))
 
     def unpaired() -> tuple[list[Layer], list[Passage]]:
         taken = set(pairs.values())
@@ -43,19 +48,29 @@ def pair_texts(layers: list[Layer], passages: list[Passage], landmarks: Landmark
     for wanted, found in groups:
         settle(_in_step(wanted, found, landmarks) if len(wanted) == len(found) > _MANY else [])
     for wanted, found in sorted(_by_wording(*unpaired()), key=lambda group: abs(len(group[0]) - len(group[1]))):
-        # Squared distances keep repeated siblings in their order, however far they have all moved.
-        shift = landmarks.shift_near if len(wanted) == len(found) else landmarks.shift_before
-        costs = _distances(wanted, found, shift) ** 2 + _style_costs(wanted, found)
-        settle([(wanted[row], found[column]) for row, column in assign(costs, float(costs.max()) + 1)])
+        settle(_by_place(wanted, hidden, found, landmarks))
     wanted, found = unpaired()
-    if wanted and found:
-        costs = (
-            _distances(wanted, found, landmarks.shift_near) ** 1.5
-            + _style_costs(wanted, found)
-            + _unlikeness(wanted, found)
-        )
-        settle([(wanted[row], found[column]) for row, column in assign(costs, _MOST_UNLIKE)])
-    return {layer: pairs[layer] for layer in layers if layer in pairs}
+    settle(_by_likeness([layer for layer in wanted if layer not in hidden], found, landmarks))
+    return {layer: pairs[layer] for layer in layers if layer in pairs and layer not in hidden}
+
+
+def _by_place(
+    layers: list[Layer], hidden: set[Layer], passages: list[Passage], landmarks: Landmarks
+) -> list[tuple[Layer, Passage]]:
+    """Squared distances keep repeated siblings in their order, however far they have all moved."""
+    shift = landmarks.shift_near if len(layers) == len(passages) else landmarks.shift_before
+    costs = _distances(layers, passages, shift) ** 2 + _style_costs(layers, passages)
+    costs += _TIE * np.subtract.outer(np.linspace(0, 1, len(layers)), np.linspace(0, 1, len(passages))) ** 2
+    costs += np.array([layer in hidden for layer in layers])[:, None]
+    return [(layers[row], passages[column]) for row, column in assign(costs, float(costs.max()) + 1)]
+
+
+def _by_likeness(layers: list[Layer], passages: list[Passage], landmarks: Landmarks) -> list[tuple[Layer, Passage]]:
+    if not (layers and passages):
+        return []
+    costs = _distances(layers, passages, landmarks.shift_near) ** 1.5
+    costs += _style_costs(layers, passages) + _unlikeness(layers, passages)
+    return [(layers[row], passages[column]) for row, column in assign(costs, _MOST_UNLIKE)]
 
 
 def _in_step(layers: list[Layer], passages: list[Passage], landmarks: Landmarks) -> list[tuple[Layer, Passage]]:

@@ -1,0 +1,40 @@
+"""Notes on what the gate holds the page to only loosely, so that nothing is skipped in silence."""
+
+from collections.abc import Iterator
+
+from fixui.tools.figma.model import Layer
+from fixui.tools.gate.layout.observed import Observed
+from fixui.tools.gate.verdict import Note
+
+_REDUCED = "The design's JSON is reduced. Where it is silent, as on opacity and stroke alignment, only pixels judge."
+
+
+def check(observed: Observed) -> Iterator[Note]:
+    wanted = observed.pairing.wanted
+    if wanted.design.reduced:
+        yield Note("unchecked", _REDUCED)
+    limited: dict[str, list[Layer]] = {}
+    for layer in (each for each in wanted.surfaces if each not in wanted.ignored):
+        for limit in _limits(layer):
+            limited.setdefault(limit, []).append(layer)
+    for limit, (first, *others) in limited.items():
+        more = f" and {len(others)} more" if others else ""
+        yield Note("unchecked", f"{first.name}{more}: {limit}.", first.id)
+    for layer in observed.pairing.missing_texts:
+        if not observed.export.shows_ink(layer.box):
+            yield Note(
+                "design", f"{layer.name}: this text can't be seen in the export, so the page may lack it.", layer.id
+            )
+
+
+def _limits(layer: Layer) -> Iterator[str]:
+    if layer.kind != "box":
+        return
+    if layer.stroke and layer.stroke.dashes:
+        yield "the length of dashes is not compared, as CSS chooses its own"
+    if layer.stroke and layer.stroke.color is None:
+        yield "a stroke that isn't one colour is judged by pixels alone"
+    if layer.smoothing and any(layer.radii):
+        yield "corner smoothing has no plain CSS form, so only the radius is compared"
+    if not all(paint.flag.exact for paint in layer.fills):
+        yield "CSS has no exact form for its fill, so that is judged by pixels alone"
