@@ -25,6 +25,7 @@ class DraftFixer:
             mount.export,
             tuple(workspace.project_root / sheet for sheet in mount.css),
             brief.mapped,
+            mount.selector,
         )
         draft = await compile_draft(request, workspace)
         for path, data in draft.assets.items():

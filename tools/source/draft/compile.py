@@ -1,5 +1,6 @@
 """From a design to the files of its draft."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -50,6 +51,7 @@ class Request:
     export: str | None = None
     sheets: tuple[Path, ...] = ()  # that the user asked to have on the page
     mapped: Mapping[str, str] | None = None  # Figma ids to the project's own components, as file#Export
+    selector: str | None = None  # by which the root will be looked for
 
 
 @dataclass(frozen=True)
@@ -74,6 +76,7 @@ async def compile_draft(request: Request, workspace: Workspace) -> Draft:
     reuse, assets = Reuse(files, dict(request.mapped or {}), kinds, {name, *_GLOBAL_NAMES}), Assets(existing)
     root = _elements(design, house, reuse, assets)
     root.name = (given_name(design.root) if target.suffix in PAGES else "") or phrase(name) or "root"
+    _answer_to(request.selector or "", root)
     fonts = plan_fonts(design.fonts, house, files)
     if target.suffix in PAGES:
         links = dict.fromkeys([*fonts.links, *(house.url(sheet.path) for sheet in house.sheets)])
@@ -84,6 +87,14 @@ async def compile_draft(request: Request, workspace: Workspace) -> Draft:
         texts = write_vue(main, parts, house) if target.suffix == ".vue" else write_react(main, parts, house)
     notes = (*fonts.notes, *(f"{note.message}." for note in design.notes))
     return Draft(texts | fonts.edits, {house.assets / file: data for file, data in assets.files.items()}, notes)
+
+
+def _answer_to(selector: str, root: Element) -> None:
+    """Only a plain id or class can be read off a selector."""
+    if re.fullmatch(r"#[\w-]+", selector):
+        root.attributes["id"] = selector[1:]
+    elif re.fullmatch(r"\.[a-z][a-z\d-]*", selector):
+        root.name = selector[1:]
 
 
 def _component_name(request: Request) -> str:

@@ -115,3 +115,17 @@ async def test_a_page_links_the_sheets_that_hold_its_fonts_and_tokens(tmp_path):
     assert 'href="site.css"' in texts["card.html"]
     assert 'class="card-intro"' in texts["card.html"]
     assert "color: var(--text)" in texts["card.css"]
+
+
+async def test_a_tailwind_variant_undoes_what_it_lacks(tmp_path):
+    def chip(tone, **more):
+        return instance(stack("Button", words("Go", (20, 24)), padding=8, fill="#eeeeee") | more, "9:1", Tone=tone)
+
+    texts, _ = await drafted(tmp_path, TAILWIND, stack("Bar", chip("Default"), chip("Flush", paddingRight=0)))
+    assert "data-[variant=flush]:pr-0" in texts["src/Plans.tsx"]
+
+
+@pytest.mark.parametrize(("selector", "attribute"), [("#root", 'id="root"'), (".price-list", 'class="price-list"')])
+async def test_the_root_answers_to_the_selector(tmp_path, selector, attribute):
+    texts, _ = await drafted(tmp_path, {}, target="plans.html", selector=selector)
+    assert attribute in texts["plans.html"]

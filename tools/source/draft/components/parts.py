@@ -210,13 +210,21 @@ def _merge_looks(members: list[Element], labels: list[str]) -> Slot:
     for index, element in enumerate(members[0].walk()):
         styles = {label: column[index] for label, column in columns.items()}
         element.style = {
-            name: value for name, value in styles[usual].items() if all(name in each for each in styles.values())
+            name: value for name, value in styles[usual].items() if _overridden_by_all(name, [*styles.values()])
         }
         for label, style in styles.items():
             if own := _beyond(style, element.style):
                 element.states[f'&[data-variant="{label}"]'] = own
                 element.attributes["data-variant"] = variant
     return variant
+
+
+def _overridden_by_all(name: str, styles: list[Style]) -> bool:
+    """Tailwind stacks rings and shadows, so those of one variant can't undo those of another."""
+    if not all(name in style for style in styles):
+        return False
+    layers = {tuple(re.findall(r"inset|0 0 0|, ", style[name])) for style in styles}
+    return name != "box-shadow" or len(layers) == 1
 
 
 def _beyond(style: Style, base: Style) -> Style:

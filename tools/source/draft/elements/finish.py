@@ -1,6 +1,5 @@
 """What can only be settled on the whole tree: labels, valid nesting, heading levels and inherited type."""
 
-
 from fixui.tools.figma.model import px
 from fixui.tools.source.draft.elements.controls import label_controls
 from fixui.tools.source.draft.elements.inheritance import inherit_type

@@ -16,17 +16,19 @@ from fixui.tools.source.draft.layers.roles import role_of
 from fixui.tools.source.draft.names import all_words, given_name
 
 
-def tidied(layer: Layer, kept: frozenset[str] = frozenset()) -> Layer:
+def tidied(layer: Layer, kept: frozenset[str], is_root: bool = True) -> Layer:
     """The layers in `kept` stay as they are, since the project has components for them."""
     if layer.id in kept:
         return layer
-    children = (tidied(child, kept) for child in layer.children if _matters(child))
+    children = (tidied(child, kept, is_root=False) for child in layer.children if _matters(child))
     layer = _with_masks_as_frames(replace(layer, children=tuple(children)))
     layer = settled(_without_leading_spacer(_without_idle_groups(layer, kept)))
-    if len(layer.children) == 1 and layer.children[0].id not in kept:
+    if len(layer.children) == 1:
         [child] = layer.children
-        if merged := _absorbing(layer, child) or _replaced_by(layer, child):
+        if child.id not in kept and (merged := _absorbing(layer, child) or _replaced_by(layer, child)):
             return merged
+        if child.id in kept and not is_root and (merged := _replaced_by(layer, child)):
+            return replace(merged, name=child.name, component=child.component)
     return with_inferred_flow(layer)
 
 

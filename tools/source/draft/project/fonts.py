@@ -55,9 +55,10 @@ def _for_component(family: str, faces: Faces, house: House, files: SourceFiles, 
     for file in loaded:
         if _declares(file, family) or named.search(file.text) or f"@fontsource-variable/{kebab(family)}" in file.text:
             return f"{file.path.name} loads it"
-    if importer := next((each for each in loaded if _FONTSOURCE.search(each.text)), None):
+    editable = [each for each in loaded if not files.workspace.protection(each.path)]
+    if importer := next((each for each in editable if _FONTSOURCE.search(each.text)), None):
         return _add_fontsource(family, faces, importer, "".join(each.text for each in loaded), plan)
-    for page in loaded:
+    for page in editable:
         if link := _GOOGLE.search(text := plan.edits.get(page.path, page.text)):
             line = f'{link[1]}<link rel="stylesheet" href="{escape(_google_url(family, faces))}" />\n'
             plan.edits[page.path] = text[: link.end()] + line + text[link.end() :]

@@ -44,6 +44,7 @@ _WHOLE_CLASSES = {
     "display: -webkit-box": "",
     "-webkit-box-orient: vertical": "",
 }
+_RING = re.compile(r"0 0 0 [\d.]+px")
 _SIDED = ("padding", "margin", "gap", "border-radius", "inset")
 _OF_THE_THEME = re.compile(
     r"top|right|bottom|left|(min-|max-)?(width|height)|flex-basis|margin-\w+|color|background-color|opacity"
@@ -135,6 +136,8 @@ class Utilities:
             return whole
         if name == "flex":
             return f"grow {self._themed({'flex-basis': value.split()[-1]}, element)}"
+        if name == "box-shadow" and len(_RING.findall(value)) > 1 and self.tailwind.version < 4:  # it has one ring
+            return f"shadow-[{_underscored(value)}]"
         if name == "size":
             return self._themed({"width": value, "height": value}, element)
         if name == "border-radius" and value == "50%" and "size" in style:
@@ -142,9 +145,8 @@ class Utilities:
         if name in _SIDED:
             given, sides = value.split(), longhands(name)
             spread = {side: given[index] for side, index in zip(sides, positions(len(given), len(sides)), strict=True)}
-            return self._themed(
-                {side: each for side, each in spread.items() if each != "0" or name == "inset"}, element
-            )
+            zeros = name == "inset" or element.style.get(name, value) != value  # a variant has to undo the base
+            return self._themed({side: each for side, each in spread.items() if each != "0" or zeros}, element)
         if border := re.fullmatch(r"border(-(?:top|right|bottom|left))?", name):
             width, _, color = value.split(" ", 2)
             widths = dict.fromkeys(longhands(f"{border[0]}-width"), width)
