@@ -12,7 +12,7 @@ from fixui.tools.files import write_atomically
 from fixui.tools.protection import generator_of, is_secret, kind_by_name, plain_name
 from fixui.tools.secrets import REDACTED, Redactor
 
-_UNLISTED = {"node_modules", "dist", "storybook-static", "coverage", "__pycache__", "venv"}
+_UNLISTED = {"node_modules", "dist", "storybook-static", "__pycache__", "venv"}
 
 
 class WorkspaceError(FixuiError):
@@ -167,7 +167,10 @@ class Workspace:
         return self.exists(file) if whole.is_symlink() else not (is_secret(file) or _within(whole, self._secret))
 
     def _is_listed(self, folder: Path) -> bool:
-        return not folder.name.startswith(".") and folder.name not in _UNLISTED and not self._is_run_record(folder)
+        if folder.name.startswith(".") or folder.name in _UNLISTED:
+            return False
+        is_report = folder.name == "coverage" and folder.with_name("package.json").exists()
+        return not is_report and not self._is_run_record(folder)
 
     def _is_run_record(self, path: Path) -> bool:
         return _within(path, {_plain(self.project_root / "runs")}) and not _within(self._home, {_plain(path)})

@@ -65,16 +65,23 @@ class OpenPage:
     async def _loaded(self, visit: Visit | None, reload: bool) -> View:
         if self._view and not (visit or reload) and await _is_alive(self._view):
             return self._view
-        if not (visit or reload):
-            self.notes.append(render("mcp.page.reopened"))
-        if not (visit := visit or self._visit):
+        if visit:
+            return await self._open(visit)
+        if not self._visit:
             raise FixuiError(render("mcp.page.none"))
+        self.notes += [] if reload else [render("mcp.page.reopened")]
+        await self.close()  # if the source no longer loads, its old look must not linger
+        return await self._open(self._visit)
+
+    async def _open(self, visit: Visit) -> View:
+        """Where that fails, the page that was open stays."""
         stage = await self._stage()
-        await self.close()
-        self._visit = visit
-        self._view = await self._opened.enter_async_context(stage.browse(visit.mount, visit.frame))
-        self._first_url, self._document = self._view.page.url, await self._view.page.evaluate("performance.timeOrigin")
-        return self._view
+        async with AsyncExitStack() as opening:
+            view = await opening.enter_async_context(stage.browse(visit.mount, visit.frame))
+            self._first_url, self._document = view.page.url, await view.page.evaluate("performance.timeOrigin")
+            await self.close()
+            self._visit, self._view, self._opened = visit, view, opening.pop_all()
+        return view
 
     async def _follow(self, view: View) -> None:
         """After a click on a link, the page is another document."""
