@@ -10,7 +10,7 @@ from fixui.tools.errors import FixuiError, RenderError
 from fixui.tools.geometry import Box
 from tests.support.apps import copy_app, replace_once, tree_state
 from tests.support.pages import picture, style
-from tests.support.repos import write_files
+from tests.support.repos import make_repo, write_files
 
 pytestmark = pytest.mark.slow
 
@@ -66,3 +66,19 @@ async def test_a_workspace_package_is_fresh_even_where_vite_bundles_it(stage, tm
         async with stage.open(Mount(top, Path("apps/web/src/Testimonial.vue"))) as view:
             assert words in await view.page.inner_text("figure")
     await stage.release(top)
+
+
+async def test_a_storybook_config_that_is_shared_from_above_is_left_as_it_is(stage, tmp_path):
+    top = make_repo(tmp_path / "top")
+    app = copy_app("storybook", top / "app")
+    main = "export default { framework: '@storybook/react-vite', stories: ['../app/src/*.stories.tsx'] }"
+    write_files(
+        top, {"config/main.ts": main, "app/src/Plain.stories.tsx": "export default {}; export const A = () => 'a'"}
+    )
+    (app / "node_modules").rename(top / "node_modules")
+    replace_once(app / "package.json", "storybook dev", "storybook dev -c ../config")
+    before = tree_state(top)
+    async with stage.open(Mount(app, story="src/Plain.stories.tsx#A")) as view:
+        assert await view.page.evaluate("__fixui.root.textContent") == "a"
+    await stage.release(app)
+    assert tree_state(top) == before

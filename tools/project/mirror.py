@@ -15,12 +15,13 @@ from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from fixui.tools.errors import FixuiError
 from fixui.tools.project.layout import CACHES, project_files
 
 if TYPE_CHECKING:
     from filelock import FileLock
 
-LARGEST_COPY = 20_000_000  # bytes; anything larger is data, and is linked
+LARGEST_COPY = 20_000_000  # bytes; outside the copied folders, anything larger is linked
 BULK_FILES, BULK_BYTES = 3000, 200_000_000
 NEEDED_OUTPUT = {"dist", "lib", "generated", "public", "src", "static"}
 
@@ -56,6 +57,12 @@ class Mirror:
     def original_of(self, file: Path) -> Path:
         return self.source / file.relative_to(self.top) if file.is_relative_to(self.top) else file
 
+    def own(self, folder: Path) -> Path:
+        """A folder of the mirror that may be written to, since no link on the way leads back out."""
+        if not folder.resolve().is_relative_to(self.top):
+            raise FixuiError(f"{self.original_of(folder)} leads out of the project. Use --url with a running server.")
+        return folder
+
     def sync(self) -> Changes:
         """Brings over whatever changed since the last time."""
         before, now = self._stamps, {}
@@ -87,7 +94,9 @@ class Mirror:
     def _bring(self, file: Path, size: int) -> bool:
         """Whether the mirror's file is different now."""
         copy = self.place_of(file)
-        plain = file.is_file() and not file.is_symlink() and size <= LARGEST_COPY
+        # Even a large file is copied if the server may write to it, as to a database.
+        worth_copying = size <= LARGEST_COPY or any(map(file.is_relative_to, self._folders))
+        plain = file.is_file() and not file.is_symlink() and worth_copying
         if plain and copy.is_file() and not copy.is_symlink() and copy.read_bytes() == file.read_bytes():
             return False
         copy.parent.mkdir(parents=True, exist_ok=True)

@@ -74,8 +74,8 @@ class Package:
 
     @property
     def storybook_main(self) -> Path | None:
-        named = re.search(r"storybook.* (?:-c|--config-dir)[ =](\S+)", "\n".join(self.scripts.values()))
-        return self.config(f"{named[1] if named else '.storybook'}/main")
+        named = re.search(r"storybook.* (?:-c|--config-dir)[ =][\"']?([^\s\"']+)", "\n".join(self.scripts.values()))
+        return Package((self.folder / (named[1] if named else ".storybook")).resolve()).config("main")
 
     @property
     def storybook_uses_vite(self) -> bool:

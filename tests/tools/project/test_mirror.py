@@ -58,6 +58,9 @@ def test_a_mirror_follows_its_source_and_keeps_writes_to_itself(checkout):
     page.unlink()
     assert (mirror.sync().added_or_removed, copy.exists()) == ({copy}, False)
 
+    with pytest.raises(FixuiError, match="leads out of the project"):
+        mirror.own(mirror.top / "docs")
+
     other = Mirror(checkout, [checkout])
     assert mirror.top.exists()
     for each in (mirror, other):

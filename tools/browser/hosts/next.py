@@ -28,8 +28,8 @@ class NextHost(CommandHost):
     def command(self, mount: Mount) -> Command:
         self.project.package.require("next")
         # They send visitors to a login or a locale, and the component has no need of them.
-        for name in ("middleware", "proxy", "src/middleware", "src/proxy"):
-            for file in self.folder.glob(f"{name}.[jt]s"):
+        for name in ("middleware", "proxy"):
+            for file in self.mirror.own(self._router()[0].parent).glob(f"{name}.[jt]s"):
                 file.unlink()
         self._write_route(mount)
         flags = re.findall(r" --(?:webpack|turbopack|turbo)\b", self.project.package.dev_command or "")
@@ -56,7 +56,7 @@ class NextHost(CommandHost):
         export = script.choose_export(None if mount.example else mount.export)
         name = "fixui-" + hashlib.sha256(repr((shown, export, mount.props)).encode()).hexdigest()[:12]
         routes, parent = self._router()
-        page = parent / name / ("page.jsx" if routes.name == "app" else "index.jsx")
+        page = self.mirror.own(parent) / name / ("page.jsx" if routes.name == "app" else "index.jsx")
         source = Path(os.path.relpath(script.file.with_suffix(""), page.parent)).as_posix()
         template = (NODE_SCRIPTS / "client" / "route.jsx").read_text(encoding="utf-8")
         values = {"EXPORT": export, "SOURCE": json.dumps(source), "PROPS": json.dumps(mount.props, default=str)}

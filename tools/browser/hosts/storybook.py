@@ -36,10 +36,13 @@ class Storybook(DevServer):
 
     def copied_folders(self) -> set[Path]:
         """Stories are often gathered from packages that the Storybook's own doesn't depend on."""
-        main = self.project.package.storybook_main
-        if main and "../../" in main.read_text(encoding="utf-8-sig", errors="replace"):
-            return {self.project.in_source(workspace_root(self.project.package.folder))}
-        return super().copied_folders()
+        project, main = self.project, self.project.package.storybook_main
+        assert main
+        if not main.is_relative_to(project.checkout):
+            raise FixuiError(f"{main} is outside the repository. Use --url with a running Storybook.")
+        gathers = "../../" in main.read_text(encoding="utf-8-sig", errors="replace")
+        more = [main.parent, workspace_root(project.package.folder)] if gathers else [main.parent]
+        return super().copied_folders() | set(map(project.in_source, more))
 
     async def locate(self, mount: Mount) -> Address:
         assert mount.story
@@ -69,7 +72,7 @@ class Storybook(DevServer):
 class ViteStorybook(PluginServer, Storybook):
     def command(self, mount: Mount) -> Command:
         main = self._main()
-        original = main.with_stem("main-of-project")
+        original = self.mirror.own(main.parent) / f"main-of-project{main.suffix}"
         shutil.copyfile(self.mirror.original_of(main), original)
         values = {"ORIGINAL": f"./{original.name}", "ADDON": str(NODE_SCRIPTS / "storybook-preset.cjs")}
         template = (NODE_SCRIPTS / "client" / "storybook-main.js").read_text(encoding="utf-8")
