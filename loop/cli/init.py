@@ -48,7 +48,9 @@ async def _initialise(project: Path, file: str | None, page: str | None) -> None
         print_proposal(proposal)
         terminal.line(f"Added {add_to_config(proposal, path)} to the list in {CONFIG_NAME}.")
     await _prove(project, terminal)
-    terminal.line("Next: ", ("fixui batch --check" if proposal else "fixui FIGMA_LINK", "bold"))
+    terminal.line(
+        "Next: ", ("fixui batch --check" if load_config(project)[0].components else "fixui FIGMA_LINK", "bold")
+    )
 
 
 async def _prove(project: Path, terminal: "Terminal") -> None:

@@ -21,6 +21,8 @@ CARDS = Path("src/components/Cards.jsx")
 async def app(stage, tmp_path_factory):
     folder = copy_app("react", tmp_path_factory.mktemp("vite") / "my app (café)")
     write_files(folder, {".env.local": "VITE_GREETING=Hello", "service-account.json": "{}"})
+    for name in ("index.html", "package.json", "src/main.jsx", "src/App.jsx", "src/fonts.js", CARDS):  # as on Windows
+        (folder / name).write_text((folder / name).read_text("utf-8"), encoding="utf-8-sig", newline="\r\n")
     yield folder
     await stage.release(folder)
 

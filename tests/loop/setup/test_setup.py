@@ -31,6 +31,17 @@ def test_init_keeps_an_existing_file_and_says_what_stops_the_proof(tmp_path):
     assert "Run `npm install`" in ended.stderr
 
 
+def test_init_maps_a_figma_page_to_the_code(tmp_path):
+    card = {"id": "1:2", "name": "Plan Card", "type": "COMPONENT", "children": []}
+    reply = {"id": "0:1", "name": "Page", "type": "CANVAS", "children": [card]}
+    write_files(tmp_path, {"page.json": json.dumps(reply), "plan-card.html": "<p>Plan</p>"})
+    ended = fixui(tmp_path, "init", "--map", "page.json")
+    assert "fixui batch --check" in ended.stdout, ended.stderr
+    assert [(each.node, each.target) for each in read_config(tmp_path / "fixui.toml").components] == [
+        ("1:2", "plan-card.html")
+    ]
+
+
 def test_doctor_names_a_missing_font_and_needs_no_credentials(tmp_path):
     page(make_repo(tmp_path), "<p>Words</p>", "p { font-family: 'No Such Sans', serif }")
     ended = fixui(tmp_path, "doctor", "--json")
