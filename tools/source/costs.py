@@ -15,6 +15,7 @@ TOKEN_LOOKS_RIGHT = 9.0  # it fits its scale, or the wanted value is far from it
 STRAY_REMOVED = -1.0
 REMOVED = 3.5
 VARIABLE_BYPASSED = 2.0  # a component's own variable is where its value belongs
+MODIFIER = 3.75  # a class or attribute that brings a rule which is there already
 ADDED = 4.5
 NEW_RULE = 8.0
 ON_ANCESTOR = 1.5

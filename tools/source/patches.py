@@ -57,7 +57,14 @@ class Retext:
     new: str
 
 
-Effect = RuleChange | Restyle | Retext
+@dataclass(frozen=True)
+class Retag:
+    element: ElementRef
+    attribute: str
+    value: str
+
+
+Effect = RuleChange | Restyle | Retext | Retag
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,5 @@
 // Makes the changes of a trial that are not to a stylesheet, and takes those of the last one back.
-async ({ restyles, retexts }) => {
+async ({ restyles = [], retexts = [], retags = [] }) => {
   const fixui = window.__fixui;
   for (const undo of (fixui.trialUndo ?? []).reverse()) undo();
   const undos = (fixui.trialUndo = []);
@@ -82,6 +82,12 @@ async ({ restyles, retexts }) => {
   const targets = restyles.map(twinsOf);
   restyles.forEach((change, index) => restyle(targets[index], change, index));
   retexts.forEach(retext);
+  for (const [path, name, value] of retags) {
+    const element = fixui.find(path);
+    if (!element) continue;
+    keep(element, name);
+    element.setAttribute(name, value);
+  }
   fixui.root.getBoundingClientRect(); // layout is what starts a new weight loading
   await document.fonts.ready;
 };

@@ -5,7 +5,7 @@ from contextlib import asynccontextmanager
 from importlib.resources import files
 
 from fixui.tools.browser.view import View
-from fixui.tools.source.patches import Effect, Restyle, Retext, RuleBody, RuleChange, spliced
+from fixui.tools.source.patches import Effect, Restyle, Retag, Retext, RuleBody, RuleChange, spliced
 from fixui.tools.source.sheets import sheet_key
 
 # Beside nested rules, the browser takes a body to reach from its first declaration to its last.
@@ -32,18 +32,19 @@ async def previewed(view: View, effects: Iterable[Effect]) -> AsyncIterator[None
         for each in unique
         if isinstance(each, Retext)
     ]
+    retags = [(each.element.path, each.attribute, each.value) for each in unique if isinstance(each, Retag)]
     bodies = await _new_bodies(view, [each for each in unique if isinstance(each, RuleChange)])
     # From the last rule to the first, so that no change moves a rule that is still to come.
     for sheet, body, text in reversed(bodies):
         await _set_text(view, sheet, body, body.text, text)
     try:
-        await view.page.evaluate(script, {"restyles": restyles, "retexts": retexts})
+        await view.page.evaluate(script, {"restyles": restyles, "retexts": retexts, "retags": retags})
         yield
     finally:
         for sheet, body, text in bodies:
             await _set_text(view, sheet, body, text, body.text)
-        if restyles or retexts:
-            await view.page.evaluate(script, {"restyles": [], "retexts": []})
+        if restyles or retexts or retags:
+            await view.page.evaluate(script, {})
 
 
 async def _new_bodies(view: View, changes: list[RuleChange]) -> list[tuple[str, RuleBody, str]]:

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from colorsys import rgb_to_hsv
+from typing import Literal
 
 from fixui.tools.color import Color
 from fixui.tools.source import costs
@@ -12,6 +13,9 @@ from fixui.tools.source.css.properties import Family
 from fixui.tools.source.css.shadows import read_shadows, write_shadows
 from fixui.tools.source.css.values import amount, color, is_color, same
 from fixui.tools.source.written import Token, Wanted
+
+# Who else wants a token changed in the same way.
+Blame = Literal["declarations", "components"]
 
 # In this order: `--font-size-sm` is no size, and `--border-radius` no stroke.
 _FAMILY_WORDS: dict[Family, str] = {
@@ -131,7 +135,7 @@ def _is_sibling(token: Token, replaced: str) -> bool:
 
 
 def correction_cost(
-    token: Token, others: Sequence[Token], wanted: Wanted, uses: Callable[[], int], *, is_suspect: bool = False
+    token: Token, others: Sequence[Token], wanted: Wanted, uses: Callable[[], int], *, blame: Blame | None = None
 ) -> float:
     """The cost of giving a token the wanted value. `uses` counts the lines of the project that refer to it."""
     if is_named(token, wanted.binding):
@@ -142,7 +146,7 @@ def correction_cost(
     by_scale = _by_scale(token, others, wanted) if old is not None else []
     if old in by_scale:
         return costs.TOKEN_LOOKS_RIGHT
-    if new in by_scale or is_suspect:
+    if new in by_scale or blame == "components":
         return costs.TOKEN_AT_FAULT
     if old is None or new is None:
         is_near = _is_near(color(token.value), color(wanted.value))
@@ -150,7 +154,10 @@ def correction_cost(
         is_step = wanted.family == "space" and _STEP.fullmatch(name_words(token.name)[-1]) is not None
         leaves_grid = is_step and old % 4 == 0 and new % 4 != 0
         is_near = abs(new - old) <= _NEAR_SHARE * max(abs(old), abs(new)) and not leaves_grid
-    return costs.TOKEN_SLIPPED if is_near or uses() <= 1 else costs.TOKEN_LOOKS_RIGHT
+    if is_near:
+        return costs.TOKEN_AT_FAULT if blame else costs.TOKEN_SLIPPED
+    # A colour's name says what it looks like, so that not even its only user makes it another colour.
+    return costs.TOKEN_SLIPPED if wanted.family != "color" and uses() <= 1 else costs.TOKEN_LOOKS_RIGHT
 
 
 def _is_near(one: Color | None, other: Color | None) -> bool:

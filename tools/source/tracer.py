@@ -10,8 +10,10 @@ from fixui.tools.source.context import Context
 from fixui.tools.source.files import SourceFiles
 from fixui.tools.source.languages.attributes import Attributes
 from fixui.tools.source.languages.css import Stylesheets
+from fixui.tools.source.languages.modifiers import Modifiers
 from fixui.tools.source.languages.objects import StyleObjects
 from fixui.tools.source.languages.tailwind import Tailwind
+from fixui.tools.source.tokens import Blame
 from fixui.tools.source.written import Foreign, Language, Written
 from fixui.tools.workspace import Workspace
 
@@ -21,8 +23,14 @@ class Tracer(Context):
 
     def __init__(self, view: View, files: SourceFiles | None = None) -> None:
         super().__init__(view, files or SourceFiles(Workspace(repository_top(view.mount.root), view.mount.root)))
-        self.languages: list[Language] = [Stylesheets(self), Attributes(self), StyleObjects(self), Tailwind(self)]
-        self.suspect_tokens: set[str] = set()  # those that other declarations want changed too
+        self.languages: list[Language] = [
+            Stylesheets(self),
+            Attributes(self),
+            StyleObjects(self),
+            Tailwind(self),
+            Modifiers(self),
+        ]
+        self.blamed: dict[str, Blame] = {}  # by token
         self._traced: dict[tuple[Declaration, str], list[Written]] = {}
 
     async def trace(self, declaration: Declaration, longhand: str) -> list[Written]:

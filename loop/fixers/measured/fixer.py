@@ -124,7 +124,7 @@ class _Attempt:
         own_cases = len(self.brief.job.cases)
         self.loaded |= {path for tracer in bench.tracers[:own_cases] for path in tracer.view.loaded_files}
         for tracer in bench.tracers:
-            tracer.suspect_tokens |= self.brief.suspect_tokens
+            tracer.blamed = dict.fromkeys(self.brief.suspect_tokens, "components")
         search = Search(bench, reading, own_cases, self._is_allowed, self._trials_left, self._one_guess)
         await search.run()
         self._trials_left = search.trials_left

@@ -121,7 +121,8 @@ class Search:
                     user = culprit.declaration.file, culprit.declaration.offset
                     users.setdefault((culprit.token.name, finding.expected), set()).add(user)
         for tracer in self.bench.tracers:
-            tracer.suspect_tokens |= {token for (token, _), each in users.items() if len(each) > 1}
+            for token in (token for (token, _), each in users.items() if len(each) > 1):
+                tracer.blamed.setdefault(token, "declarations")
 
     async def _all_at_once(self, groups: list[Group]) -> None:
         """Plain slips are independent, and their first candidates are right: one trial shows it."""

@@ -44,11 +44,12 @@ def appended(file: SourceFile, block: Block, lines: Sequence[str]) -> TextEdit:
 
 
 def new_rule(file: SourceFile, after: Block, selector: str, lines: Sequence[str]) -> TextEdit:
+    """It takes in the brace before it, so that a second new rule there clashes, and waits to join this one."""
     indent, end = file.indent_at(after.start) or "", after.body_end + 1
     if "\n" not in file.text[after.start : end]:
-        return TextEdit(file.path, end, end, f"\n{indent}{selector} {{ {'; '.join(lines)}; }}")
+        return TextEdit(file.path, end - 1, end, f"}}\n{indent}{selector} {{ {'; '.join(lines)}; }}")
     body = "".join(f"{indent}{_indent_unit(file)}{line};\n" for line in lines)
-    return TextEdit(file.path, end, end, f"\n\n{indent}{selector} {{\n{body}{indent}}}")
+    return TextEdit(file.path, end - 1, end, f"}}\n\n{indent}{selector} {{\n{body}{indent}}}")
 
 
 def _indent_unit(file: SourceFile) -> str:

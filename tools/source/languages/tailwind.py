@@ -105,8 +105,12 @@ class Tailwind:
             mount = self._context.view.mount
             sheets = [sheet for sheet in await self._context.sheets.all() if sheet.is_tailwind]
             sources = [file for sheet in sheets for file in sheet.files]
-            folder = (mount.root / mount.target).parent if mount.target else mount.root
-            theme = await load_theme(self._context.files, folder, sources) if sheets else None
+            target = mount.root / mount.target if mount.target else None
+            # In a monorepo, Tailwind may be installed for the app's stylesheet and not for the component's package.
+            folders = [*(file.path.parent for file in sources), target.parent if target else mount.root]
+            theme = None
+            for folder in dict.fromkeys(folders) if sheets else ():
+                theme = theme or await load_theme(self._context.files, folder, sources)
             self._themes.append(theme)
         return self._themes[0]
 

@@ -140,7 +140,7 @@ def _depth_cost(tracer: Tracer, replacement: Replacement, depth: int) -> float:
 
     # A token that is worked out from another is seldom wrong in how.
     is_derived = any(len(leaf.trail) > len(trail) for leaf in replacement.run[0].leaves())
-    cost = correction_cost(token, written.tokens(), wanted, uses, is_suspect=written.name in tracer.suspect_tokens)
+    cost = correction_cost(token, written.tokens(), wanted, uses, blame=tracer.blamed.get(written.name))
     return cost + is_derived * costs.VARIABLE_BYPASSED + depth * costs.NEXT_CHOICE / 4
 
 

@@ -49,3 +49,14 @@ async def test_a_token_that_was_undone_is_left_alone_the_next_time(stage, tmp_pa
     write_files(tmp_path, FILES)
     await repair(stage, case, fixer=fixer, history=(PastAttempt("measured", "", "", Verdict("fail"), kept=False),))
     assert (tmp_path / "styles.css").read_text() == CSS.replace("var(--brand)", "#2c2c2c")
+
+
+async def test_a_token_does_not_become_another_colour_and_new_declarations_share_a_rule(stage, tmp_path):
+    write_files(tmp_path, FILES)
+    neighbour = wanting(tmp_path, {".btn": {"padding-top": "4px", "color": "#333333"}}, "toolbar.html")
+    case = wanting(tmp_path, {".btn": {"padding-top": "8px", "color": "#b91c1c"}})
+    await attempt(stage, case)
+    assert "--brand: #333333" in (tmp_path / "styles.css").read_text()
+    write_files(tmp_path, FILES)
+    await repair(stage, case, watched=(neighbour,))
+    assert ".card .btn {\n  color: #b91c1c;\n  padding-top: 8px;\n}" in (tmp_path / "styles.css").read_text()

@@ -246,3 +246,23 @@ async def test_pseudo_elements_and_shadow_roots(stage, tmp_path):
     await repair(stage, wanting(tmp_path, [Rule(palette=["#000000", "#ffffff", "#767676"])]))
     assert (tmp_path / "index.html").read_text() == html("#000")
     assert (tmp_path / "styles.css").read_text() == css.replace("#111", "#000")
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        ('class="tag tag-plain"', 'class="tag tag-loud"'),
+        ('class="tag"', 'class="tag tag-loud"'),
+    ],
+)
+async def test_an_element_gets_the_modifier_that_has_the_value(stage, tmp_path, before, after):
+    def html(attributes):
+        return page(f'<div><b class="tag">A</b><b class="tag tag-plain">B</b><i {attributes}>C</i></div>')
+
+    css = ".tag { color: #111 } .tag-plain { color: #333 } .tag-loud { color: red } .other { color: red }"
+    write_files(tmp_path, {"index.html": html(before), "styles.css": css})
+    await repair(
+        stage,
+        wanting(tmp_path, {"b + b": {"color": "#333"}, "b:first-child": {"color": "#111"}, "i": {"color": "red"}}),
+    )
+    assert ((tmp_path / "index.html").read_text(), (tmp_path / "styles.css").read_text()) == (html(after), css)
