@@ -163,7 +163,8 @@ def _source_lines(workspace: Workspace, findings: list[Finding]) -> dict[Path, l
 
 
 def _earlier(number: int, past: PastAttempt, workspace: Workspace) -> _Earlier:
-    diff = clip(workspace.redact(past.diff), _LONGEST_DIFF)
+    is_the_source = past.fixer == "draft" and past.kept
+    diff = "" if is_the_source else clip(workspace.redact(past.diff), _LONGEST_DIFF)
     return _Earlier(
         number, past.fixer, past.summary, diff, past.kept, past.undone_because, past.broke, past.verdict.findings[:5]
     )

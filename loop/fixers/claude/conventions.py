@@ -1,6 +1,7 @@
 """What Claude should know of a project in order to write as its people do."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -13,11 +14,12 @@ from fixui.tools.source.files import COMPONENTS, PAGES, STYLESHEETS, SourceFiles
 from fixui.tools.workspace import Workspace, WorkspaceError
 
 _LISTED_SUFFIXES = (".tsx", ".jsx", ".astro", ".svg", *COMPONENTS, *PAGES, *STYLESHEETS)
+_THEMES = tuple(f"tailwind.config.{suffix}" for suffix in ("js", "ts", "cjs", "mjs"))
 _GUIDES = ("AGENTS.md", "CLAUDE.md")
 _MOST_PACKAGES = 80
 _MOST_FILES = 80
 _MOST_TOKENS = 200
-_LONGEST_GUIDE = 4_000
+_LONGEST_EXCERPT = 4_000
 _EXAMPLE_BYTES = range(200, 8_000)  # enough to show a habit, and short enough to be read whole
 
 
@@ -32,19 +34,22 @@ class Project:
     packages: list[str]
     tokens: list[str]
     files: list[str]
-    guides: dict[str, str]
+    theme: str | None  # Tailwind 3 keeps its tokens in a script
+    guide: str | None
 
 
 def read_project(workspace: Workspace, target: Path | None) -> Project:
     folder = workspace.project_root.relative_to(workspace.repo_root)
+    home = target.parent if target else folder
     files = [file for file in _nearest_first(workspace, target) if file.suffix in _LISTED_SUFFIXES]
-    guides = [folder / name for name in _GUIDES if workspace.exists(folder / name)]
+    theme, guide = (_nearest_text(workspace, home, names) for names in (_THEMES, _GUIDES))
     return Project(
         folder=folder.as_posix() if folder.parts else "",
-        packages=_packages(workspace, target.parent if target else folder)[:_MOST_PACKAGES],
+        packages=_packages(_nearest_text(workspace, home, ["package.json"]))[:_MOST_PACKAGES],
         tokens=[f"{token.name}: {token.value}" for token in project_tokens(SourceFiles(workspace))[:_MOST_TOKENS]],
         files=[file.as_posix() for file in files[:_MOST_FILES]],
-        guides={file.as_posix(): clip(workspace.redact(workspace.read(file)), _LONGEST_GUIDE) for file in guides[:1]},
+        theme=theme and clip(theme, _LONGEST_EXCERPT),
+        guide=guide and clip(guide, _LONGEST_EXCERPT),
     )
 
 
@@ -67,16 +72,18 @@ def _nearest_first(workspace: Workspace, target: Path | None) -> list[Path]:
     return sorted(files, key=lambda file: (len(home.symmetric_difference(file.parents)), file))
 
 
-def _packages(workspace: Workspace, folder: Path) -> list[str]:
-    """Those of the nearest manifest."""
-    file = next(
-        (above / "package.json" for above in (folder, *folder.parents) if workspace.exists(above / "package.json")),
-        None,
-    )
+def _nearest_text(workspace: Workspace, folder: Path, names: Sequence[str]) -> str | None:
+    """Of the first such file in or above a folder."""
+    for file in (above / name for above in (folder, *folder.parents) for name in names):
+        with suppress(WorkspaceError):
+            return workspace.redact(workspace.read(file))
+    return None
+
+
+def _packages(manifest: str | None) -> list[str]:
     try:
-        manifest = _Manifest.model_validate_json(workspace.read(file)) if file else _Manifest()
-    except (WorkspaceError, ValueError):
+        declared = _Manifest.model_validate_json(manifest or "{}")
+    except ValueError:
         return []
-    packages = manifest.dependencies | manifest.development
-    # A version may be a URL, and a URL may hold a password.
-    return [name if ":" in version else f"{name} {version}" for name, version in packages.items()]
+    packages = declared.dependencies | declared.development
+    return [name if ":" in version else f"{name} {version}" for name, version in packages.items()]  # no addresses

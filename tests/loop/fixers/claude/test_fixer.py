@@ -80,12 +80,13 @@ async def test_a_later_attempt_reads_the_prefix_from_the_cache_and_hears_what_we
 async def test_a_new_component_is_written_with_two_neighbours_as_examples(project, brief_for, attempt):
     names = ["src/ui/Alert.tsx", "src/ui/Badge.tsx", "src/ui/Alert.stories.tsx", "src/pages/About.tsx"]
     write_files(project, {name: f"// the source of {name}\n" * 10 for name in names})
+    write_files(project, {"tailwind.config.js": "// brand: teal", "package.json": '{"dependencies": {"clsx": "2"}}'})
     brief = await brief_for(Request("design", "src/ui/Trip.tsx"), mapped={"1:2": "src/ui/Badge.tsx#Badge"})
     edits, claude = await attempt(brief, create("web/src/ui/Trip.tsx", "export {};\n"), say("Wrote it."))
     assert edits.files == (Path("web/src/ui/Trip.tsx"),)
     assert [name for name in names if f"the source of {name}" in claude.text()] == names[:2]
-    assert "Write `web/src/ui/Trip.tsx`" in claude.text()
-    assert "1:2: web/src/ui/Badge.tsx#Badge" in claude.text()
+    for words in ("Write `web/src/ui/Trip.tsx`", "1:2: web/src/ui/Badge.tsx#Badge", "brand: teal", "clsx 2"):
+        assert words in claude.text()
 
 
 async def test_polishing_asks_for_the_same_look(brief_for, attempt):
