@@ -17,6 +17,7 @@ from fixui.tools.geometry import Box
 from tests.support.pages import page
 
 FONTS = Path(__file__).parents[2] / "loop" / "demo" / "project" / "fonts"
+SKETCHER = Path(__file__).with_name("sketch.js")
 FACES = "".join(
     f"@font-face {{ font-family: Figtree; font-weight: {weight}; src: url(figtree-{weight}.woff2) }}"
     for weight in (400, 500, 600)
@@ -46,7 +47,7 @@ class Studio:
         if sketch not in self._designs:
             frame = Frame(scale=2, cell_width="hug")
             async with self.stage.open(self.mount(sketch.body, sketch.css), frame) as view:
-                node = await view.page.evaluate(Path(__file__).with_name("sketch.js").read_text(encoding="utf-8"))
+                node = await view.page.evaluate(f"({SKETCHER.read_text(encoding='utf-8')})()")
                 png = await view.screenshot()
             self._designs[sketch] = build_design(Snapshot(node, png, 2, Box(**node["absoluteBoundingBox"])))
         return self._designs[sketch]

@@ -1,5 +1,5 @@
 // Reads the page as the REST node that a designer would have drawn. See designs.py.
-() => {
+function sketch() {
   const paint = (css) => {
     const [r, g, b, a = 1] = css.match(/[\d.]+/g).map(Number);
     return a ? [{ type: "SOLID", color: { r: r / 255, g: g / 255, b: b / 255, a } }] : [];
@@ -35,7 +35,9 @@
       itemSpacing: parseFloat(row ? style.columnGap : style.rowGap) || 0,
       primaryAxisAlignItems: alignment[style.justifyContent] ?? "MIN",
       counterAxisAlignItems: alignment[style.alignItems] ?? "MIN",
-      ...Object.fromEntries(sides.map((side, at) => [`padding${side}`, parseFloat(style[`padding${side}`]) + widths[at]])),
+      ...Object.fromEntries(
+        sides.map((side, at) => [`padding${side}`, parseFloat(style[`padding${side}`]) + widths[at]]),
+      ),
     };
     return {
       type: "FRAME",
@@ -65,7 +67,12 @@
       layoutSizingVertical: vertical,
       layoutPositioning: style.position === "absolute" ? "ABSOLUTE" : "AUTO",
     };
-    const kind = element.localName === "p" ? text(element, style, horizontal) : element.localName === "svg" ? { type: "VECTOR", fills: paint(style.fill) } : frame(element, style);
+    const kind =
+      element.localName === "p"
+        ? text(element, style, horizontal)
+        : element.localName === "svg"
+          ? { type: "VECTOR", fills: paint(style.fill) }
+          : frame(element, style);
     const more = JSON.parse(element.dataset.figma ?? "{}");
     return { ...own, ...kind, ...more, style: kind.style && { ...kind.style, ...more.style } };
   }

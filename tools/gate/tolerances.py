@@ -39,8 +39,8 @@ FONT_NAME_LIKENESS = 0.6
 
 COLOR_LEVELS = 2  # rounding through hsl() or oklch(), and under nested opacity
 COLOR_DISTANCE = 0.8  # delta E; in a saturated colour, rounding moves the darkest channel by many levels unseen
-OPACITY = 0.015
-RADIUS = 0.6
+OPACITY = 0.015  # rounding of a hex alpha, and of nested opacities
+RADIUS = 0.6  # a centred hairline adds half a pixel
 STROKE_WIDTH = 0.3  # and Chromium rounds a border down to whole pixels, but not below one
 STROKE_OFFSET = 0.5  # a border for a centred hairline
 EFFECT_LENGTH = 0.3  # offsets, blur and spread of shadows, and blur radii
@@ -54,14 +54,14 @@ FLAT_LEVELS = 4  # dithering in gradients, on top of rounding
 PROOF_LEVELS = COLOR_LEVELS  # where a value already differs, pixels need only bear it out
 PROOF_SHARE = 0.02  # of the area that the value paints
 SMALLEST_FAULT = 2.0  # square pixels within one window; less is a stray corner pixel
-WINDOW = 8
+WINDOW = 8  # small enough that a fault isn't averaged away
 DRAWING_LEVELS = 12  # an icon is nearly all edge, and paths are filled by different rasterisers
 DRAWING_SEARCH = 1.0  # a picture is snapped to whole pixels, and then its content again
 IMAGE_LEVELS = 24  # resampling and colour management
 BLUR_LEVELS = 24  # Figma's blur is not quite a Gaussian
 SHADOW_SHARE = 0.3  # of a shadow's strength: Figma's is tighter, so shadows are judged by value
 LEFT_OUT_LEVELS = 48  # for paints and effects that CSS has no form for, such as noise; a note names each
-IMAGE_SSIM = 0.5  # the least for any window of a picture, at half size; another picture scores about 0.2
+IMAGE_SSIM = 0.5  # the least for any window of a picture, at half size; a photo out of place scores 0.3 or less
 
 # Text in pixels: glyphs differ in hinting, weight and baseline, so only the spread of ink is compared.
 

@@ -239,3 +239,18 @@ async def test_the_webs_own_idioms_pass(studio, name):
     sketch, body, css = IDIOMS[name]
     verdict = await studio.judge(sketch, body=f'<div class="box">{body}</div>', css=BOX + css)
     assert (summary(verdict), verdict.outcome) == ([], "pass")
+
+
+async def test_a_groups_shadow_may_sit_on_its_plate(studio):
+    shadow = '{"type": "GROUP", "effects": [{"type": "DROP_SHADOW", "radius": 4, "offset": {"x": 0, "y": 2}, "color": {"r": 0, "g": 0, "b": 0, "a": 0.25}}]}'
+    sketch = sketch_of(
+        f"""<div class="group" data-size="fixed fixed" data-figma='{shadow}'><div class="plate" data-size="fixed fixed"></div><p>Pay</p></div>""",
+        """.group { position: relative; filter: drop-shadow(0 2px 2px #00000040) } p { position: absolute; left: 16px; top: 8px }
+        .plate { width: 80px; height: 40px; background: #fde68a }""",
+    )
+    button = "button { width: 80px; padding: 8px 16px; text-align: left; background: #fde68a; box-shadow: 0 2px 4px #00000040 }"
+    assert summary(await studio.judge(sketch)) == []
+    assert (
+        summary(await studio.judge(sketch, body='<div class="box"><button>Pay</button></div>', css=BOX + button)) == []
+    )
+    assert [found[1] for found in summary(await studio.judge(sketch, ".group { filter: none }"))] == ["box-shadow"]

@@ -8,17 +8,35 @@ const sources = new Map();
 const inks = new Map();
 
 /** Splits a computed value at the commas between its layers. */
-const layersOf = (value) => value.match(/(?:url\("(?:\\.|[^"\\])*"\)|\((?:[^()]|\((?:[^()]|\([^()]*\))*\))*\)|[^,])+/g).map((part) => part.trim());
+const layersOf = (value) =>
+  value
+    .match(/(?:url\("(?:\\.|[^"\\])*"\)|\((?:[^()]|\((?:[^()]|\([^()]*\))*\))*\)|[^,])+/g)
+    .map((part) => part.trim());
 const urlOf = (layer) => layer.match(/url\("((?:\\.|[^"\\])*)"\)/)?.[1].replace(/\\(.)/g, "$1");
 
 async function loadSource(url) {
   const image = Object.assign(new Image(), { src: url });
-  const loaded = await image.decode().then(() => true, () => false);
+  const loaded = await image.decode().then(
+    () => true,
+    () => false,
+  );
   const local = url.startsWith("data:") || url.startsWith("blob:") || url.startsWith(location.origin);
   const named = /^data:image\/svg|\.svg($|[?#])/i.test(url);
-  const markup = loaded && named && local ? await fetch(url).then((reply) => reply.text(), () => "") : "";
+  const markup =
+    loaded && named && local
+      ? await fetch(url).then(
+          (reply) => reply.text(),
+          () => "",
+        )
+      : "";
   const sizeless = Boolean(markup) && !/<svg\b[^>]*\s(width|height)=["'][\d.]+(px)?["']/.test(markup);
-  return { image, loaded, local, sizeless, raster: !named || /<(image|feImage|img)\b[^>]*(png|jpe?g|webp|gif|avif)/i.test(markup) };
+  return {
+    image,
+    loaded,
+    local,
+    sizeless,
+    raster: !named || /<(image|feImage|img)\b[^>]*(png|jpe?g|webp|gif|avif)/i.test(markup),
+  };
 }
 
 function remembered(cache, key, make) {
@@ -97,10 +115,18 @@ function turned([x, y, width, height], { a, b, c, d }) {
 async function placedArt({ role, value, url, area, sizing, position, repeats }, matrix) {
   const source = url ? await remembered(sources, url, () => loadSource(url)) : null;
   const natural = source && [source.image.naturalWidth, source.image.naturalHeight];
-  const size = drawnSize(source?.sizeless && /^auto( auto)?$/.test(sizing) ? "contain" : sizing, area.slice(2), natural);
+  const size = drawnSize(
+    source?.sizeless && /^auto( auto)?$/.test(sizing) ? "contain" : sizing,
+    area.slice(2),
+    natural,
+  );
   const corner = pairOf(position).map((offset, axis) => area[axis] + resolve(offset, area[axis + 2] - size[axis]));
   const tiled = repeats && (size[0] < area[2] - 0.5 || size[1] < area[3] - 0.5);
-  const art = { role, value: url ? url.slice(0, 200) : value, box: turned(tiled ? area : [...corner, ...size], matrix) };
+  const art = {
+    role,
+    value: url ? url.slice(0, 200) : value,
+    box: turned(tiled ? area : [...corner, ...size], matrix),
+  };
   if (!source) return { ...art, kind: "gradient" };
   Object.assign(art, { kind: source.raster ? "raster" : "vector", natural, broken: !source.loaded });
   if (!source.loaded || !source.local || tiled || !(size[0] > 0 && size[1] > 0)) return art;
@@ -113,7 +139,9 @@ async function placedArt({ role, value, url, area, sizing, position, repeats }, 
 function layerPlans(role, style, size) {
   const images = style.getPropertyValue(`${role}-image`);
   if (images === "none") return [];
-  const lists = ["size", "position", "repeat", "origin"].map((name) => layersOf(style.getPropertyValue(`${role}-${name}`)));
+  const lists = ["size", "position", "repeat", "origin"].map((name) =>
+    layersOf(style.getPropertyValue(`${role}-${name}`)),
+  );
   return layersOf(images).flatMap((value, at) => {
     const [sizing, position, repeat, origin] = lists.map((list) => list[at % list.length]);
     const plan = { role, value, url: urlOf(value), area: areaOf(style, size, origin), sizing, position };
@@ -123,12 +151,19 @@ function layerPlans(role, style, size) {
 
 function inlineArt(svg) {
   const outer = svg.getBoundingClientRect();
-  const centred = ({ x, y, width, height }) => [x - outer.x - outer.width / 2, y - outer.y - outer.height / 2, width, height];
+  const centred = ({ x, y, width, height }) => [
+    x - outer.x - outer.width / 2,
+    y - outer.y - outer.height / 2,
+    width,
+    height,
+  ];
   const colours = { fill: new Set(), stroke: new Set() };
   let ink = null;
   for (const shape of svg.querySelectorAll(SHAPES)) {
     const style = getComputedStyle(shape);
-    const drawn = !shape.closest("defs, clipPath, mask, symbol, pattern, marker") && shape.checkVisibility({ visibilityProperty: true });
+    const drawn =
+      !shape.closest("defs, clipPath, mask, symbol, pattern, marker") &&
+      shape.checkVisibility({ visibilityProperty: true });
     if (!drawn || (style.fill === "none" && style.stroke === "none" && !shape.matches("use, image"))) continue;
     const matrix = shape.getScreenCTM();
     const zoom = style.vectorEffect === "non-scaling-stroke" ? 1 : Math.hypot(matrix.a, matrix.b);
@@ -145,18 +180,35 @@ function inlineArt(svg) {
   const known = cut || svg.querySelector("use, image") ? [] : Object.entries(colours);
   const paints = known.flatMap(([name, values]) => [...values].map((value) => [name, value]));
   const value = bitmap?.href.baseVal.slice(0, 200) ?? "";
-  return [{ role: "element", kind: bitmap ? "raster" : "vector", value, box: centred(outer), ink: cut ? null : centred(ink), paints }];
+  return [
+    {
+      role: "element",
+      kind: bitmap ? "raster" : "vector",
+      value,
+      box: centred(outer),
+      ink: cut ? null : centred(ink),
+      paints,
+    },
+  ];
 }
 
 function elementArt(element, style, size, matrix) {
   const whole = { role: "element", value: "", box: turned(areaOf(style, size, "border-box"), matrix) };
   if (element instanceof SVGSVGElement) return inlineArt(element);
   if (element?.matches("canvas, video, iframe, object, embed")) return [{ ...whole, kind: "canvas" }];
-  const native = style.appearance !== "none" && element?.matches("input:is([type=checkbox], [type=radio], [type=range], [type=color]), progress, meter");
+  const native =
+    style.appearance !== "none" &&
+    element?.matches("input:is([type=checkbox], [type=radio], [type=range], [type=color]), progress, meter");
   if (native) return [{ ...whole, kind: "native" }];
   const url = element?.localName === "img" ? element.currentSrc : urlOf(style.content);
   const sizing = { fill: "100% 100%", none: "auto" }[style.objectFit] ?? style.objectFit;
-  const plan = { role: "element", url, area: areaOf(style, size, "content-box"), sizing, position: style.objectPosition };
+  const plan = {
+    role: "element",
+    url,
+    area: areaOf(style, size, "content-box"),
+    sizing,
+    position: style.objectPosition,
+  };
   const border = urlOf(style.borderImageSource);
   const stretched = { ...plan, url: border, area: areaOf(style, size, "border-box"), sizing: "100% 100%" };
   return [...(url ? [placedArt(plan, matrix)] : []), ...(border ? [placedArt(stretched, matrix)] : [])];

@@ -41,7 +41,10 @@ gate.probe = (probes) =>
       return [box.x - root.x, box.y - root.y, box.width, box.height];
     };
     const before = read();
-    const undo = kind === "text" ? lengthen(gate.live.texts[index], axis, amount) : enlarge(gate.live.elements[index], axis, amount);
+    const undo =
+      kind === "text"
+        ? lengthen(gate.live.texts[index], axis, amount)
+        : enlarge(gate.live.elements[index], axis, amount);
     const after = read();
     undo();
     return after.map((value, at) => value - before[at]);

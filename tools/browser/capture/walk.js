@@ -1,7 +1,8 @@
 // Reads what the component paints, in one pass over its flat tree. The files in this folder share one scope.
 
 const CONTROLS = "input, select, textarea";
-const TEXT_INPUTS = /^(text|search|email|url|tel|number|password|button|submit|reset|date|time|month|week|datetime-local)$/;
+const TEXT_INPUTS =
+  /^(text|search|email|url|tel|number|password|button|submit|reset|date|time|month|week|datetime-local)$/;
 const OPAQUE_TO_US = "img, canvas, video, iframe, object, embed, progress, meter";
 
 function flatChildren(element) {
@@ -29,7 +30,10 @@ function localSize(style, rect) {
   const extra = (...sides) =>
     style.boxSizing === "border-box"
       ? 0
-      : sides.reduce((sum, side) => sum + parseFloat(style[`padding${side}`]) + parseFloat(style[`border${side}Width`]), 0);
+      : sides.reduce(
+          (sum, side) => sum + parseFloat(style[`padding${side}`]) + parseFloat(style[`border${side}Width`]),
+          0,
+        );
   const size = [parseFloat(style.width) + extra("Left", "Right"), parseFloat(style.height) + extra("Top", "Bottom")];
   return size.every(Number.isFinite) ? size : [rect?.width ?? 0, rect?.height ?? 0];
 }
@@ -41,7 +45,10 @@ function setSizes(element, style) {
   const hasSetTracks = (name) => style.display.endsWith("grid") && !/fr|auto|content|none|%/.test(map.get(name));
   const parent = getComputedStyle(element.parentElement ?? element);
   const basisAxis = parent.display.endsWith("flex") ? Number(parent.flexDirection.startsWith("column")) : -1;
-  return [["width", "grid-template-columns"], ["height", "grid-template-rows"]].map(([size, tracks], axis) => {
+  return [
+    ["width", "grid-template-columns"],
+    ["height", "grid-template-rows"],
+  ].map(([size, tracks], axis) => {
     if (style.display === "inline" && !element.matches(`svg, ${OPAQUE_TO_US}`)) return null;
     if (axis === basisAxis && style.flexGrow !== "0") return null;
     if (isLength(size)) return size;
@@ -63,7 +70,9 @@ class Walk {
     this.controls = [];
     this.visit(root, -1, new DOMMatrix());
     for (const read of this.controls) read(); // they add to the page for a moment, so they come last
-    const styles = this.texts.map(({ element }) => getComputedStyle(this.live.elements[element], this.pseudoOf(element)));
+    const styles = this.texts.map(({ element }) =>
+      getComputedStyle(this.live.elements[element], this.pseudoOf(element)),
+    );
     normalLineHeights(styles).forEach((height, at) => (this.texts[at].normal = height));
   }
 
@@ -122,7 +131,7 @@ class Walk {
     for (const inner of svg.querySelectorAll("foreignObject > *")) this.visit(inner, index, matrix);
     const holders = new Map();
     const nodes = document.createTreeWalker(svg, NodeFilter.SHOW_TEXT);
-    for (let node; (node = nodes.nextNode()); ) {
+    for (let node; (node = nodes.nextNode());) {
       const holder = node.parentElement;
       if (!holder.closest("text") || !node.data.trim()) continue;
       const style = getComputedStyle(holder);

@@ -1,9 +1,22 @@
 // Where each word of a text lies, also inside native controls.
 
 const TYPE_PROPERTIES = [
-  "font-family", "font-size", "font-weight", "font-style", "font-stretch", "font-variant-caps", "font-variant-numeric",
-  "font-feature-settings", "font-variation-settings", "letter-spacing", "word-spacing", "text-transform", "text-indent",
-  "text-align", "line-height", "direction",
+  "font-family",
+  "font-size",
+  "font-weight",
+  "font-style",
+  "font-stretch",
+  "font-variant-caps",
+  "font-variant-numeric",
+  "font-feature-settings",
+  "font-variation-settings",
+  "letter-spacing",
+  "word-spacing",
+  "text-transform",
+  "text-indent",
+  "text-align",
+  "line-height",
+  "direction",
 ];
 const MENU_LIST_INSET = 4; // Chromium's own padding inside a select that keeps its native look
 const range = document.createRange();
@@ -39,7 +52,11 @@ function linePieces(node, word, start) {
 /** Where letters, digits and signs meet within a word, as in "$50": [characters, pixels] from its start. */
 function cutsIn(node, word, start, rect) {
   const runs = [...word.matchAll(/[\p{L}\p{M}]+|\p{N}+|[^\p{L}\p{M}\p{N}]+/gu)].slice(1);
-  return runs.flatMap(({ index }) => rectsOf(node, start, start + index).slice(-1).map(({ right }) => [index, right - rect.x]));
+  return runs.flatMap(({ index }) =>
+    rectsOf(node, start, start + index)
+      .slice(-1)
+      .map(({ right }) => [index, right - rect.x]),
+  );
 }
 
 /** Each word as [text, whether white space comes before it, its cuts, x, y, width, height]. */
@@ -60,7 +77,9 @@ function wordsOf(node, place) {
 function normalLineHeights(styles) {
   const fonts = styles.map((style) => `${style.fontStyle} ${style.fontWeight} ${style.fontSize} ${style.fontFamily}`);
   const sheet = unseenSheet([...new Set(fonts)].map((font) => [font, "x"]));
-  const heights = new Map([...new Set(fonts)].map((font, at) => [font, sheet.children[at].getBoundingClientRect().height]));
+  const heights = new Map(
+    [...new Set(fonts)].map((font, at) => [font, sheet.children[at].getBoundingClientRect().height]),
+  );
   sheet.remove();
   return fonts.map((font) => heights.get(font));
 }
@@ -95,7 +114,8 @@ function controlWords(control, style, textStyle, text, place) {
 /** Adds a line for each [font, characters] to the page, where it can't be seen and moves nothing. */
 function unseenSheet(samples) {
   const sheet = document.createElement("div");
-  sheet.style.cssText = "all: initial; position: fixed; left: 0; top: 0; width: 0; height: 0; overflow: hidden; opacity: 0";
+  sheet.style.cssText =
+    "all: initial; position: fixed; left: 0; top: 0; width: 0; height: 0; overflow: hidden; opacity: 0";
   for (const [font, characters] of samples) {
     const sample = sheet.appendChild(document.createElement("div"));
     sample.style.cssText = `all: initial; display: block; white-space: pre; font: ${font}`;

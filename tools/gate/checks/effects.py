@@ -1,19 +1,22 @@
 """Shadows, blurs and blend modes."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from itertools import takewhile
 
 from fixui.tools.browser.capture import Element
 from fixui.tools.figma.model import Layer, Shadow, px
 from fixui.tools.figma.model.effects import ShadowProperty
 from fixui.tools.gate import tolerances
+from fixui.tools.gate.axes import contains
 from fixui.tools.gate.layout.observed import Observed
 from fixui.tools.gate.pairing import Pairing
 from fixui.tools.gate.scene import css
 from fixui.tools.gate.scene.painted import drop_shadows
 from fixui.tools.gate.scene.shapes import Surface
 from fixui.tools.gate.slips import Proof, Slip
+
+_UNMATCHED = 100.0  # any shadow is closer than none
 
 
 def compare(wanted: Surface[Layer], painted: Surface[Element]) -> Iterator[Slip]:
@@ -33,55 +36,55 @@ def compare(wanted: Surface[Layer], painted: Surface[Element]) -> Iterator[Slip]
 def check(observed: Observed) -> Iterator[Slip]:
     """Shadows are judged by value alone: in pixels, a wrong one can come closer to Figma's than the right one."""
     pairing = observed.pairing
+    casts = _Casts(pairing)
     plates = [(each.surface, other.surface, other.kind) for each, other in pairing.shapes.items() if not each.group]
     for wanted, painted, kind in [(pairing.wanted.root, pairing.painted.root, "plate"), *plates]:
-        ours = [*(wanted.shadows if wanted.paints else ()), *_cast_by_layers(pairing, wanted)]
-        element, theirs = _cast_by_elements(pairing, painted, painted.shadows)
-        if wanted.paints and wanted.owner not in pairing.wanted.ignored and (theirs or kind == "plate"):
-            yield from _shadows(
-                wanted.owner_of("shadows"), element, "box-shadow", ours, theirs or _lent(pairing, painted, ours)
-            )
+        if wanted.paints and wanted.owner not in pairing.wanted.ignored:
+            ours, element, theirs = casts.of(wanted.owner, wanted.shadows, painted.owner_of("shadows"), painted.shadows)
+            if theirs or kind == "plate":  # a drawing's file may have its shadow in it
+                theirs = theirs or (casts.lent_to(painted) if ours else [])
+                yield from _shadows(wanted.owner_of("shadows"), element, "box-shadow", ours, theirs)
     for layer, passage in pairing.texts.items():
-        wanted, painted = pairing.wanted.surfaces[layer], pairing.painted.surfaces[passage.element]
-        ours = [*layer.shadows, *_cast_by_layers(pairing, wanted)]
         own = css.shadows(passage.element.style["text-shadow"], "text-shadow")
-        element, theirs = (passage.element, own) if painted.paints else _cast_by_elements(pairing, painted, own)
+        ours, element, theirs = casts.of(layer, layer.shadows, passage.element, own)
         yield from _shadows(layer, element, "text-shadow", ours, theirs)
 
 
-def _cast_by_layers(pairing: Pairing, surface: Surface[Layer]) -> list[Shadow]:
-    """A frame with no fill casts its shadow from whatever is in it."""
-    around = (pairing.wanted.surfaces[each] for each in pairing.wanted.ancestors(surface.owner))
-    return [
-        shadow
-        for each in takewhile(lambda each: not each.owner.fills, around)
-        for shadow in each.shadows
-        if not each.owner.stroke
-    ]
+@dataclass
+class _Casts:
+    """A frame with no fill casts its shadow from whatever is in it, as `drop-shadow()` on a wrapper does."""
 
+    pairing: Pairing
 
-def _cast_by_elements(
-    pairing: Pairing, surface: Surface[Element], own: Iterable[Shadow]
-) -> tuple[Element, list[Shadow]]:
-    element, found = surface.owner_of("shadows"), list(own)
-    for each in surface.owner.lineage():
-        if pairing.painted.surfaces[each].paints:
-            if each is not surface.owner:
-                break
-        elif shadows := drop_shadows(each):
-            element, found = each, found + shadows
-    return element, found
+    def of(
+        self, layer: Layer, ours: Iterable[Shadow], element: Element, theirs: Iterable[Shadow]
+    ) -> tuple[list[Shadow], Element, list[Shadow]]:
+        """The shadows in the design, the element that has them on the page, and the shadows there."""
+        wanted, surfaces = self.pairing.wanted, self.pairing.painted.surfaces
+        frames = [each for each in takewhile(lambda each: not each.fills, wanted.ancestors(layer)) if each.shadows]
+        if frames and self._lies_on_a_plate(layer, frames[0]):
+            return list(ours), element, list(theirs)
+        start = element if layer.text or not surfaces[element].paints else element.parent
+        bare = takewhile(lambda each: not surfaces[each].paints, start.lineage() if start else ())
+        wrappers = [each for each in bare if drop_shadows(each)]
+        return (
+            [*ours, *(shadow for each in frames if not each.stroke for shadow in wanted.surfaces[each].shadows)],
+            wrappers[0] if wrappers else element,
+            [*theirs, *(shadow for each in wrappers for shadow in drop_shadows(each))],
+        )
 
+    def lent_to(self, painted: Surface[Element]) -> list[Shadow]:
+        """The shadows of a wrapper or an overlay that has no partner of its own."""
+        unclaimed = [shape.surface for shape in self.pairing.extra_shapes]
+        unclaimed += [] if self.pairing.wanted.root.paints else [self.pairing.painted.root]
+        near = (each for each in unclaimed if each.shadows and each.box.intersection(painted.box).area)
+        return next((list(each.shadows) for each in near), [])
 
-def _lent(pairing: Pairing, painted: Surface[Element], wanted: list[Shadow]) -> list[Shadow]:
-    """The shadows of a wrapper or overlay that has no partner of its own."""
-    if not wanted:
-        return []
-    others = (pairing.painted.root, *(shape.surface for shape in pairing.extra_shapes))
-    unclaimed = (each for each in others if each is not pairing.painted.root or not pairing.wanted.root.paints)
-    return next(
-        (list(each.shadows) for each in unclaimed if each.shadows and each.box.intersection(painted.box).area), []
-    )
+    def _lies_on_a_plate(self, layer: Layer, frame: Layer) -> bool:
+        """Then it adds nothing to the frame's outline."""
+        order = self.pairing.wanted.order
+        under = (each for each in frame.walk() if each.fills and order[each] < order[layer])
+        return any(contains(each.box, layer.box) for each in under)
 
 
 def _shadows(
@@ -101,14 +104,13 @@ def _distance(ours: list[Shadow], theirs: list[Shadow]) -> float:
     left, total = list(theirs), 0.0
     for shadow in ours:
         nearest = min(left, key=lambda other: _apart(shadow, other), default=None)
-        total += _apart(shadow, nearest) if nearest else 100
+        total += _apart(shadow, nearest) if nearest else _UNMATCHED
         left = [other for other in left if other is not nearest]
-    return total + 100 * len(left)
+    return total + _UNMATCHED * len(left)
 
 
 def _apart(one: Shadow, other: Shadow) -> float:
     lengths = (abs(getattr(one, name) - getattr(other, name)) for name in ("x", "y", "blur", "spread"))
     color = 0 if tolerances.same_color(one.color, other.color) else one.color.distance(other.color)
-    return min(
-        99, sum(each for each in lengths if each > tolerances.EFFECT_LENGTH) + color + 50 * (one.inset != other.inset)
-    )
+    total = sum(each for each in lengths if each > tolerances.EFFECT_LENGTH) + color + 50 * (one.inset != other.inset)
+    return float(min(_UNMATCHED - 1, total))

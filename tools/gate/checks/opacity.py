@@ -25,14 +25,14 @@ def check(observed: Observed) -> Iterator[Slip]:
     things = list(_things(observed))
     if all(thing.ratio == 1 for thing in things):
         return
-    ratios: dict[Element, list[float]] = defaultdict(list)
+    ratios: dict[Element, set[float]] = defaultdict(set)
     for thing in things:
         for element in thing.element.lineage():
-            ratios[element].append(thing.ratio)
+            ratios[element].add(thing.ratio)
     blamed: dict[Element, list[_Thing]] = defaultdict(list)
     for thing in (thing for thing in things if thing.ratio != 1):
-        alike = [each for each in thing.element.lineage() if max(abs(r - thing.ratio) for r in ratios[each]) < 0.02]
-        faded = [each for each in alike if own_opacity(each) < 1 and own_opacity(each) / thing.ratio < 1.02]
+        alike = [each for each in thing.element.lineage() if all(_close(r, thing.ratio) for r in ratios[each])]
+        faded = [each for each in alike if own_opacity(each) <= thing.ratio + tolerances.OPACITY]
         candidates = (faded if thing.ratio < 1 else _likeliest(observed.pairing, thing, alike)) or alike
         blamed[candidates[-1] if candidates else thing.element].append(thing)
     for element, group in blamed.items():
@@ -45,17 +45,19 @@ def check(observed: Observed) -> Iterator[Slip]:
 def _likeliest(pairing: Pairing, thing: _Thing, elements: list[Element]) -> list[Element]:
     """Those whose mended opacity would be one that the design has on the way to the thing."""
     stated = {layer.opacity for layer in (thing.layer, *pairing.wanted.ancestors(thing.layer))} - {1}
-    return [each for each in elements if any(abs(own_opacity(each) / thing.ratio - value) < 0.02 for value in stated)]
+    return [each for each in elements if any(_close(own_opacity(each) / thing.ratio, value) for value in stated)]
+
+
+def _close(first: float, second: float) -> bool:
+    return abs(first - second) <= tolerances.OPACITY
 
 
 def _things(observed: Observed) -> Iterator[_Thing]:
     pairing = observed.pairing
-    roots = pairing.wanted.root, pairing.painted.root
     shapes = [(each.surface, each.color, other.surface, other.color) for each, other in pairing.shapes.items()]
-    for wanted, ours, painted, theirs in [
-        *shapes,
-        *[(roots[0], roots[0].color, roots[1], roots[1].color)] * roots[0].paints,
-    ]:
+    if (root := pairing.wanted.root).paints:
+        shapes.append((root, root.color, pairing.painted.root, pairing.painted.root.color))
+    for wanted, ours, painted, theirs in shapes:
         ratio = _ratio(ours, wanted.opacity, theirs, painted.opacity)
         yield _Thing(wanted.owner, painted.owner, ratio, Proof("design", wanted.box.grown(1), tolerances.PROOF_SHARE))
     for layer, text in observed.texts.items():
@@ -67,6 +69,6 @@ def _things(observed: Observed) -> Iterator[_Thing]:
 
 def _ratio(ours: Color | None, wanted: float, theirs: Color | None, painted: float) -> float:
     """Where the colours differ as typed, either they make up for the opacity or they are the finding."""
-    if abs(wanted - painted) <= tolerances.OPACITY or (ours and theirs and not tolerances.same_color(ours, theirs)):
+    if _close(wanted, painted) or (ours and theirs and not tolerances.same_color(ours, theirs)):
         return 1.0
     return painted / wanted if painted and wanted else 1.0

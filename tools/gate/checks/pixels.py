@@ -40,33 +40,20 @@ class PixelCheck:
 
     def slips(self) -> Iterator[Slip]:
         for patch, box, count in self._faults:
-            share = count / max(1, patch.wanted.area * self.expected.scale**2)
-            what = (
-                "drawing"
-                if patch.drawing
-                else "picture"
-                if self.observed.pairing.wanted.surfaces[patch.layer].pictured
-                else "area"
-            )
-            message = f"The {what} differs from the export, within {box.width:.0f} by {box.height:.0f} pixels."
-            on_page = box.moved(patch.found.x - patch.wanted.x, patch.found.y - patch.wanted.y)
-            actual = f"{max(share, 0.001):.1%} of it differs"
-            yield Slip(
-                "pixels",
-                patch.layer,
-                patch.element,
-                "pixels",
-                AS_EXPORTED,
-                actual,
-                20 * math.sqrt(share),
-                message,
-                box=on_page,
-            )
+            yield self._slip(patch, box, count / max(1, patch.wanted.area * self.expected.scale**2))
         for layer, text in self.observed.texts.items():
             if text.reads_right and not text.unlike_export and self._letters.differ(text):
                 message = "The text is covered, cut off or set otherwise than in the export."
                 values = "pixels", AS_EXPORTED, "other ink", 5, message
                 yield Slip("pixels", layer, text.passage.element, *values, box=text.ink)
+
+    def _slip(self, patch: Patch, box: Box, share: float) -> Slip:
+        pictured = self.observed.pairing.wanted.surfaces[patch.layer].pictured
+        what = "drawing" if patch.drawing else "picture" if pictured else "area"
+        message = f"The {what} differs from the export, within {box.width:.0f} by {box.height:.0f} pixels."
+        values = "pixels", AS_EXPORTED, f"{max(share, 0.001):.1%} of it differs", 20 * math.sqrt(share), message
+        on_page = box.moved(patch.found.x - patch.wanted.x, patch.found.y - patch.wanted.y)
+        return Slip("pixels", patch.layer, patch.element, *values, box=on_page)
 
     def confirms(self, slip: Slip) -> bool:
         proof = slip.proof
@@ -92,6 +79,7 @@ class PixelCheck:
         side = math.ceil(tolerances.WINDOW * scale)
         for top in blocks(self._excess.max(axis=1) > tolerances.FLAT_LEVELS, side):
             rows, columns = np.nonzero(self._excess[top : top + side] > tolerances.FLAT_LEVELS)
+            # One number for each pair of an owner and a window.
             keys = self.alignment.owners[top + rows, columns].astype(np.int64) << 32 | columns // side
             cells, counts = np.unique(keys, return_counts=True)
             cells, counts = cells[counts >= self._smallest], counts[counts >= self._smallest]

@@ -5,12 +5,13 @@ from dataclasses import dataclass, field, replace
 from itertools import groupby, pairwise
 
 from fixui.tools.figma.model import Layer
-from fixui.tools.gate.axes import Axis, X, contains
+from fixui.tools.gate.axes import Axis, contains
 from fixui.tools.gate.layout import flow
 from fixui.tools.gate.layout.blame import Blame
 from fixui.tools.gate.layout.flow import Content
 from fixui.tools.gate.layout.loose import Loose
 from fixui.tools.gate.layout.observed import Observed
+from fixui.tools.gate.layout.paddings import check_paddings
 from fixui.tools.gate.layout.spans import Mark, Span, span_of
 from fixui.tools.gate.scene.wanted import children_of
 from fixui.tools.gate.slips import Slip
@@ -47,20 +48,19 @@ class Comparison:
     def _container(self, layer: Layer, children: list[Layer]) -> Span:
         axis, own = self.axis, self.observed.marks[self.axis.index].get(layer, [])
         flowing = [child for child in children if child.in_flow and not layer.turned]
-        placed = Loose(
-            layer, [child for child in children if layer.turned or not child.in_flow], self.spans, self.blame
-        )
+        free = [child for child in children if layer.turned or not child.in_flow]
+        placed = Loose(layer, free, self.spans, self.blame)
         content, rows = self._content(layer, flowing) if flowing else (Content(placed.span(), []), None)
         inner = content.span
         if not flowing:
             inner = replace(inner, slack=abs(inner.drift))
         if own and axis.intent(layer) == "fixed" and len(own) == 1:
-            own = list(_ends(span_of(own, slack=inner.slack).completed()))
+            own = list(span_of(own, slack=inner.slack).completed().ends)
         span = self._joined(layer, own, inner)
         if flowing and own:
-            self._check_paddings(layer, own, content)
+            check_paddings(layer, span_of(own), content, self.blame)
         if span.whole and axis.intent(layer) == "fixed" and (own or flowing):
-            self._check_size(layer, span, inner.slack)
+            self._check_size(layer, span, 0 if own and math.isinf(inner.slack) else inner.slack)
         if span.first:
             self._check_shares(layer, span, content)
             for loose in filter(None, (placed, rows)):
@@ -129,7 +129,7 @@ class Comparison:
             span = self.spans[child]
             if child.cell and span.whole and axis.intent(child) == "fill":
                 flexible = axis.has_flexible_track(layer.layout, child.cell)
-                if abs(span.growth) > LENGTH + sum(mark.slack for mark in _ends(span)) + drift * flexible:
+                if abs(span.growth) > LENGTH + sum(mark.slack for mark in span.ends) + drift * flexible:
                     self.blame.size(child, self.pairing.host(child), span.growth, knock_on=flexible)
 
     def _joined(self, layer: Layer, own: list[Mark], inner: Span) -> Span:
@@ -138,67 +138,16 @@ class Comparison:
         drift = inner.drift if hugs or layer.layout is None else 0.0
         if len(own) == 2:
             return span_of(own, drift)
-        pinned = (
-            hugs
-            and drift
-            and any(self._is_pinned(layer, self.axis.size(each.box)) for each in self.pairing.hosts(layer))
-        )
-        marks = [
-            replace(mark, through=(*mark.through, layer)).loosened(abs(drift) if pinned else 0) for mark in _ends(inner)
-        ]
+        # A wrapper that has the design's size outright leaves its text to drift inside it.
+        sizes = (self.axis.size(each.box) for each in self.pairing.hosts(layer)) if hugs and drift else ()
+        slack = abs(drift) if any(abs(size - self.axis.size(layer.box)) <= SAME_SIZE for size in sizes) else 0
+        marks = [replace(mark, through=(*mark.through, layer)).loosened(slack) for mark in inner.ends]
         if own and marks:
             marks = [own[0], marks[1]] if own[0].at == 0 else [marks[0], own[0]]
         return span_of(marks or own, drift, inner.slack)
 
-    def _is_pinned(self, layer: Layer, size: float) -> bool:
-        """The page gives it the design's size outright, so its text may drift inside it."""
-        return abs(size - self.axis.size(layer.box)) <= SAME_SIZE
-
-    def _check_paddings(self, layer: Layer, own: list[Mark], content: Content) -> None:
-        axis, frame, inner = self.axis, span_of(own), content.span
-        pinned = frame.whole and abs(frame.growth) <= SAME_SIZE
-        # Content that just fills a fixed box may on the page be centred in it.
-        tight = axis.intent(layer) == "fixed" and not inner.whole
-        slack = (abs(inner.drift) if pinned else 0.0) + (inner.slack / 2 if tight else 0.0)
-        errors = {}
-        ends = _ends(inner)
-        for mark in ends if inner.whole else ends[-1:] if ends and ends[0].at == 1 else ends[:1]:
-            if frame.whole or mark.at == own[0].at:
-                edge = frame.mark_at(mark.at)
-                if self.blame.exceeds(mark.shift - edge.shift, mark.slack + edge.slack + slack):
-                    errors[mark] = mark.shift - edge.shift
-        element, spare = own[0].element, frame.growth - inner.growth
-        if frame.whole and inner.whole and axis.intent(layer) == "hug":
-            # Half a pixel too much at each end is a whole one.
-            halves = not errors and abs(spare) > LENGTH + slack + sum(mark.slack for mark in (*ends, *own))
-            if halves or (errors and element.set_sizes[axis.index] and not pinned):
-                self.blame.size(layer, element, spare)
-                return
-        for mark, error in errors.items():
-            self._blame_padding(layer, frame, content, mark, error)
-
-    def _blame_padding(self, layer: Layer, frame: Span, content: Content, mark: Mark, error: float) -> None:
-        assert layer.layout
-        axis, blame = self.axis, self.blame
-        point = next((each for each in content.points if each.mark.at == mark.at), None)
-        if point and not content.span.whole:
-            main = layer.layout.mode == axis.flow
-            free = content.free if main else axis.room(layer) - axis.size(point.child.box)
-            if blame.alignment(layer, "justify-content" if main else "align-items", mark.at, free, error):
-                return
-        if mark.at in (0, 1):
-            blame.padding(layer, frame.mark_at(mark.at), mark, int(mark.at), -error if mark.at else error)
-            return
-        element = frame.mark_at(0).element
-        start, end = (element.inset(side) - axis.padding(layer, at) for at, side in enumerate(axis.sides))
-        if abs((start - end) / 2 - error) <= LENGTH and min(abs(start), abs(end)) <= 1:
-            lopsided = int(abs(end) > abs(start))
-            blame.padding(layer, frame.mark_at(lopsided), mark, lopsided, (start, end)[lopsided])
-        elif point:
-            blame.offset(layer, point.child, mark, error)
-
     def _check_size(self, layer: Layer, span: Span, slack: float) -> None:
-        first, last = _ends(span)
+        first, last = span.ends
         error = abs(span.growth) - first.slack - last.slack - slack
         if error > LENGTH and error > LENGTH + self._drift_on(layer):
             self.blame.size(layer, first.element if not first.through else self.pairing.host(layer), span.growth)
@@ -214,8 +163,8 @@ class Comparison:
         line = content.span if content.span.whole else frame
         if not line.whole:
             return
-        slack = LENGTH + max(mark.slack for mark in _ends(line))
-        outermost = {mark.at for mark in _ends(content.span)}
+        slack = LENGTH + max(mark.slack for mark in line.ends)
+        outermost = {mark.at for mark in content.span.ends}
         for _, points in groupby(content.points, lambda point: point.mark.at):
             point = next(points)
             error = point.mark.shift - line.shift_at(point.mark.at)
@@ -232,15 +181,12 @@ class Comparison:
         )
 
 
-def _ends(span: Span) -> tuple[Mark, ...]:
-    return (span.first, span.last) if span.first and span.last else ()
-
-
-def _rows(layer: Layer, children: list[Layer], axis: Axis = X) -> list[list[Layer]]:
+def _rows(layer: Layer, children: list[Layer], axis: Axis) -> list[list[Layer]]:
     rows = [children[:1]]
-    for child in children[1:]:
-        wrapped = layer.layout and layer.layout.wrap and axis.start(child.box) <= axis.start(rows[-1][-1].box)
-        rows.append([child]) if wrapped else rows[-1].append(child)
+    for before, child in pairwise(children):
+        if layer.layout and layer.layout.wrap and axis.start(child.box) <= axis.start(before.box):
+            rows.append([])
+        rows[-1].append(child)
     return rows
 
 

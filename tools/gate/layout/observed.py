@@ -21,6 +21,8 @@ _SIDES = ((3, 1), (0, 2))  # for each axis, the sides at its start and end
 
 
 class Observed:
+    """A pairing, with where each pair lies. Every check starts from it."""
+
     def __init__(self, pairing: Pairing, export: Raster | None) -> None:
         self.pairing, self.export = pairing, Export(export)
         self.page = pairing.painted.capture
@@ -49,10 +51,10 @@ class Observed:
         if "drawing" in (shape.kind, partner.kind) and not _is_rule(shape, partner):
             self.pictures.add(shape.owner)
             observe = self._centre
+        elif shape.kind == partner.kind == "plate":
+            observe = self._edges
         else:
-            observe = (
-                self._line_marks if "line" in (shape.kind, partner.kind) or shape.kind == "drawing" else self._edges
-            )
+            observe = self._line_marks
         for axis in AXES:
             found = list(observe(shape, partner, axis))
             for layer in shape.surface.members if shape.kind == "plate" else [shape.owner]:
@@ -80,8 +82,7 @@ class Observed:
         shift = axis.at(partner.box, 0.5) - axis.at(shape.box, 0.5)
         slack = abs(axis.size(shape.box) - axis.size(partner.box)) / 2
         if shape.kind == "line":
-            unsure = axis.size(shape.box) / 2 if "stroke-align" in shape.owner.silent else 0
-            yield Mark(_SIDES[axis.index].index(shape.side), shift, partner.owner, partner.box, slack + unsure / 2.5)
+            yield Mark(_SIDES[axis.index].index(shape.side), shift, partner.owner, partner.box, slack)
         else:
             roomless = tolerances.RULE if axis.size(shape.owner.box) < axis.size(shape.box) else 0
             yield from (Mark(end, shift, partner.owner, partner.box, slack + roomless) for end in (0, 1))
@@ -91,9 +92,9 @@ class Observed:
         ink = self.export.ink(shape.box)
         inks = [(ink, partner.box), (shape.box, partner.box)]
         frames = [(ours, theirs) for ours in self.frames(shape) for theirs in _frames(partner)]
-        ours, theirs = pair = next((pair for pair in (*inks, *frames) if _same_size(*pair)), inks[0])
+        ours, theirs = next((pair for pair in (*inks, *frames) if _same_size(*pair)), inks[0])
         shift = axis.at(theirs, 0.5) - axis.at(ours, 0.5)
-        slack = abs(axis.size(ours) - axis.size(theirs)) / 2 if not _same_size(*pair) else 0.0
+        slack = 0.0 if _same_size(ours, theirs) else abs(axis.size(ours) - axis.size(theirs)) / 2
         if contains(shape.surface.visible, shape.owner.box) or shape.group:
             yield from (Mark(end, shift, partner.owner, partner.box, slack) for end in (0, 1))
 

@@ -32,7 +32,12 @@ class Span:
     slack: float = 0.0  # how far its size may be off, where no mark shows that
 
     @property
+    def ends(self) -> tuple[Mark, ...]:
+        return (self.first, self.last) if self.first and self.last else ()
+
+    @property
     def whole(self) -> bool:
+        """Whether two different points of it can be seen, and so its size."""
         return bool(self.first and self.last and self.last.at > self.first.at)
 
     @property

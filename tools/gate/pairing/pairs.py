@@ -74,11 +74,13 @@ class Pairing:
 
     @cached_property
     def extents(self) -> dict[Layer, Box]:
-        """The part of the page that each layer's paired things cover."""
+        """The part of the page that each layer's paired things cover, but for those set out of its flow."""
         extents: dict[Layer, Box] = {}
         for layer, _, box in self.things():
             for each in (layer, *self.wanted.ancestors(layer)):
                 extents[each] = extents[each].union(box) if each in extents else box
+                if not each.in_flow and self.wanted.parents.get(each, each).layout:
+                    break
         return extents
 
     @cached_property

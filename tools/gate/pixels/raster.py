@@ -84,7 +84,7 @@ def difference(first: Pixels, second: Pixels) -> Pixels:
     if second.ndim == 1:  # broadcasting three channels is many times slower than broadcasting a row
         second = np.tile(second, (first.shape[1], 1))
     apart = np.maximum(first, second) - np.minimum(first, second)
-    return np.maximum(np.maximum(apart[..., 0], apart[..., 1]), apart[..., 2])
+    return np.asarray(np.maximum(np.maximum(apart[..., 0], apart[..., 1]), apart[..., 2]))
 
 
 def contrast(pixels: Pixels) -> int:
