@@ -35,7 +35,7 @@ async def test_repeats_become_one_component_over_data_in_the_tailwind_theme(tmp_
     texts, _ = await drafted(tmp_path, TAILWIND)
     [source] = texts.values()
     assert 'function Plan({ title, price, variant = "plain" }: PlanProps)' in source
-    assert "bg-surface p-4 data-[variant=featured]:bg-[#ffcc00]" in source
+    assert "bg-surface p-4 text-ink data-[variant=featured]:bg-[#ffcc00]" in source
     assert '{ title: "Team", price: "$9", variant: "featured" },' in source
     assert 'export default function Plans({ intro = "Choose", plans = defaultPlans }: PlansProps)' in source
     assert "text-base text-ink" in source
