@@ -209,6 +209,15 @@ IDIOMS = {
         "<button>Inbox</button>",
         "button { padding-bottom: 6px; border-bottom: 2px solid #4338ca }",
     ),
+    "a rule on the filled section below": (
+        sketch_of(
+            '<div class="top" data-size="fill hug"><p>Inbox</p></div><div class="rest" data-size="fill hug"><p>Empty</p></div>',
+            """.box { gap: 0 } .top, .rest { display: flex; align-self: stretch; padding: 8px }
+            .top { padding-bottom: 7px; border-bottom: 1px solid #9ca3af } .rest { background: #f3f4f6 }""",
+        ),
+        '<p class="top">Inbox</p><p class="rest">Empty</p>',
+        ".box { gap: 0 } p { align-self: stretch; padding: 8px } .top { padding-bottom: 7px } .rest { border-top: 1px solid #9ca3af; background: #f3f4f6 }",
+    ),
     "a border for an accent bar": (
         sketch_of(
             '<div class="alert" data-size="fill hug"><div class="bar" data-size="fixed fill"></div><div class="words" data-size="fill hug"><p>Saved</p></div></div>',

@@ -21,7 +21,10 @@ def check(observed: Observed) -> Iterator[Slip | Note]:
         runs = dict.fromkeys((piece.element, style) for piece, styles in text.styles.items() for style in styles)
         if not text.reads_right and len(text.text.runs) > 1:
             continue  # there is no telling which words should have which style
-        found = {run: [*_metrics(text, *run), *_color(observed, text, *run)] for run in runs}
+        found = {
+            run: [*_metrics(text, *run), *_decoration(observed, text, *run), *_color(observed, text, *run)]
+            for run in runs
+        }
         slips = list(dict.fromkeys(slip for each in found.values() for slip in each))
         if slips and not all(found.values()) and "text-runs" in text.layer.silent:
             slips = [replace(slip, proof=Proof("text", text.layer.box)) for slip in slips]
@@ -57,9 +60,16 @@ def _metrics(text: SetText, element: Element, wanted: TextStyle) -> Iterator[Sli
         yield slip("font-variant-caps", wanted.caps, style["font-variant-caps"], 4)
     if (outline := element.length("-webkit-text-stroke-width")) and not text.layer.stroke:
         yield slip("-webkit-text-stroke-width", "0", px(outline), 4 * outline)
+
+
+def _decoration(observed: Observed, text: SetText, element: Element, wanted: TextStyle) -> Iterator[Slip]:
     decorator = _decorator(element)
-    if (decoration := decorator.style["text-decoration-line"]) != wanted.decoration:
-        yield replace(slip("text-decoration-line", wanted.decoration, decoration, 4), element=decorator)
+    found = decorator.style["text-decoration-line"]
+    hugs = element.box.width <= text.ink.width + tolerances.TEXT_WIDTH
+    ruled = hugs and observed.pairing.painted.surfaces[element].bands[2]
+    if found != wanted.decoration and not (ruled and (found, wanted.decoration) == ("none", "underline")):
+        values = "text-decoration-line", wanted.decoration, found, 4
+        yield Slip("type", text.layer, decorator, *values, box=text.ink)
 
 
 def _letter_spacing(element: Element) -> float:

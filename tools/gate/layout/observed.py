@@ -149,15 +149,22 @@ def layer_box(wanted: Surface[Layer], painted: Surface[Element]) -> Box:
         outsets += [[width * share for width in stroke.widths] for share in (0.5, 1)] if stroke.width > 2 else []
     boxes = [painted.box]
     for ours in outsets:
-        top, right, bottom, left = (painted.outset(side) - ours[side] for side in range(4))
-        box = painted.box
-        boxes.append(Box.from_edges(box.x - left, box.y - top, box.right + right, box.bottom + bottom))
+        boxes.append(_grown(painted.box, [painted.outset(side) - ours[side] for side in range(4)]))
+    if 0 < sum(map(bool, painted.bands)) < 4:  # the rule on one side may be a neighbour's in the design
+        pairs = zip(wanted.bands, painted.bands, strict=True)
+        insides = [min(0, theirs[0].inner) if theirs and not ours else 0 for ours, theirs in pairs]
+        boxes.append(_grown(painted.box, insides))
 
     def misfit(box: Box) -> float:
         nearer, further = sorted(abs(axis.size(box) - axis.size(wanted.box)) for axis in (X, Y))
         return round(nearer + further / 100, 3)
 
     return min(boxes, key=misfit)
+
+
+def _grown(box: Box, sides: list[float]) -> Box:
+    top, right, bottom, left = sides
+    return Box.from_edges(box.x - left, box.y - top, box.right + right, box.bottom + bottom)
 
 
 def _is_rule(shape: Shape[Layer], partner: Shape[Element]) -> bool:
