@@ -94,8 +94,7 @@ class DesignReference:
         tally.add(await flow.check(view, observed))
         if (export := observed.export.raster) and soundness.texts_on_pictures(observed):
             await call(view, "hideText")
-            actual, bare = (export.alike(each, box) for each in (png, await view.screenshot(box)))
-            tally.add(soundness.check_without_text(observed, export, actual, bare))
+            tally.add(soundness.check_without_text(observed, export, export.alike(await view.screenshot(box), box)))
         return tally.verdict(Pictures(self.design.snapshot.png, png, box, self.frame.scale))
 
     @cached_property

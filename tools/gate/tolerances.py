@@ -76,6 +76,7 @@ TEXT_CORE_LEVELS = 16  # for text that a gradient or a picture paints; thin stro
 # Soundness
 
 ICON_SIZE = 64  # up to this size, any picture may stand for a drawing
+LEFTOVER_STROKES = 0.8  # of a text's strokes; a busy photo in the text's colour leaves some once the text is hidden
 
 
 @lru_cache(maxsize=4096)

@@ -98,3 +98,16 @@ async def test_a_set_width_on_what_hugs_its_text(studio):
 
 async def test_a_design_without_auto_layout_need_not_flow(studio):
     assert (await studio.judge(POSTER)).outcome == "pass"
+
+
+async def test_text_on_a_photo_that_is_partly_its_colour_is_sound(studio):
+    photo = Image.new("RGB", (200, 60), "navy")
+    photo.paste("white", (0, 0, 40, 60))
+    photo.save(studio.folder / "photo.png")
+    hero = Sketch(
+        """<div class="hero" data-size="fixed fixed" data-figma='{"fills": [{"type": "IMAGE", "imageRef": "a"}]}'>
+        <p>Summer is here</p></div>""",
+        ".hero { width: 200px; height: 60px; padding: 16px 8px; display: flex; color: #fff;"
+        " background: url(photo.png) }",
+    )
+    assert (await studio.judge(hero)).findings == ()

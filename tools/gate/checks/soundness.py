@@ -131,26 +131,14 @@ def texts_on_pictures(observed: Observed) -> list[tuple[Layer, Element]]:
     ]
 
 
-def check_without_text(observed: Observed, expected: Raster, actual: Raster, bare: Raster) -> Iterator[Slip]:
+def check_without_text(observed: Observed, expected: Raster, bare: Raster) -> Iterator[Slip]:
     """`bare` is the page with the ink taken out of its real text. Any ink that is left is a picture's."""
     for layer, element in dict(texts_on_pictures(observed)).items():
         text = observed.texts[layer]
         color, (wanted, found) = text.style.color, text.windows
         assert color
-        ours, with_text, without = (
-            ink.share_in(raster.crop(box), color, tolerances.IMAGE_LEVELS)
-            for raster, box in ((expected, wanted), (actual, found), (bare, found))
-        )
-        if 0.02 < ours < 0.5 and without > 0.7 * ours and with_text - without < 0.6 * ours:
+        drawn, left = (ink.strokes_in(raster.crop(box), color) for raster, box in ((expected, wanted), (bare, found)))
+        if drawn > len(text.passage.key) and left > tolerances.LEFTOVER_STROKES * drawn:
             message = "A picture of the text lies under the real text."
-            yield Slip(
-                "soundness",
-                layer,
-                element,
-                "picture",
-                "real text alone",
-                "a picture of it",
-                _SIZE,
-                message,
-                box=text.ink,
-            )
+            values = "picture", "real text alone", "a picture of it", _SIZE, message
+            yield Slip("soundness", layer, element, *values, box=text.ink)

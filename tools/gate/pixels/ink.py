@@ -58,6 +58,16 @@ def is_blank(pixels: Pixels) -> bool:
     return contrast(pixels) <= tolerances.DRAWING_LEVELS
 
 
-def share_in(pixels: Pixels, color: Color, levels: int = tolerances.FLAT_LEVELS) -> float:
+def share_in(pixels: Pixels, color: Color) -> float:
     """The share of the pixels that have a colour."""
-    return float((difference(pixels, np.array(color.channels, np.uint8)) <= levels).mean())
+    return float(_has(pixels, color, tolerances.FLAT_LEVELS).mean())
+
+
+def strokes_in(pixels: Pixels, color: Color) -> int:
+    """How often a colour begins along the rows: often for letters, and seldom for a patch of a photo."""
+    inked = _has(pixels, color, 2 * tolerances.IMAGE_LEVELS)
+    return int(np.count_nonzero(inked[:, 1:] & ~inked[:, :-1]))
+
+
+def _has(pixels: Pixels, color: Color, levels: int) -> NDArray[np.bool_]:
+    return difference(pixels, np.array(color.channels, np.uint8)) <= levels
