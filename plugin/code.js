@@ -83,13 +83,18 @@ async function loadNode(id) {
 /** Answers for as many ids as fit in one piece. The bridge asks again for the rest. @param {{ids: string[]}} _ */
 async function trees({ ids }) {
   const answers = [];
+  /** @type {Map<string, string[]>} */
+  const siblings = new Map(); // Figma builds `children` anew on each read
   let room = PIECE_LAYERS;
   for (const id of ids) {
     if (room <= 0) break;
     const node = await loadNode(id);
     const size = node ? countLayers(node) : 1;
     room -= size;
-    answers.push({ id, ...(node && (await treeOrShell(node, size))) });
+    const parent = node && node.parent;
+    if (parent && !siblings.has(parent.id)) siblings.set(parent.id, parent.children.map((child) => child.id));
+    const place = parent && { parent: parent.id, position: (siblings.get(parent.id) || []).indexOf(id) };
+    answers.push({ id, ...place, ...(node && (await treeOrShell(node, size))) });
   }
   return answers;
 }

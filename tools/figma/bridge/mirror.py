@@ -182,8 +182,6 @@ class Mirror:
 
 
 def _enqueue(queue: dict[str, Piece], pieces: Iterable[Piece]) -> None:
-    """A piece that is queued twice is read once, as deeply as either asked, and at the place that was given last."""
+    """A piece that is queued twice is read once, as deeply as either asked."""
     for piece in pieces:
-        queued = queue.get(piece.node, piece)
-        placed = piece if piece.parent else queued
-        queue[piece.node] = Piece(piece.node, piece.deep or queued.deep, placed.parent, placed.position)
+        queue[piece.node] = Piece(piece.node, piece.deep or queue.get(piece.node, piece).deep)

@@ -28,14 +28,14 @@ log = logging.getLogger(__name__)
 class Piece:
     node: str
     deep: bool = True  # for a shell: whether children that the index knows are read again too
-    parent: str | None = None  # None: wherever the index has it
-    position: int = 0
 
 
 class Answer(msgspec.Struct):
     """With neither a tree nor a shell, the layer is gone."""
 
     id: str
+    parent: str | None = None  # where it is now, which may not be where it was when it was queued
+    position: int = 0
     tree: Tree | None = None
     shell: RestObject | None = None
     children: list[str] = []
@@ -106,9 +106,9 @@ def store_answers(file: str, pieces: Sequence[Piece], answers: Sequence[Answer])
 
 
 def _store(writer: Writer, piece: Piece, answer: Answer) -> list[Piece]:
-    place = _place(writer, piece)
-    if place is None:  # it was deleted from the index while the plugin answered
+    if answer.parent and not writer.has(answer.parent):  # it will come with its parent
         return []
+    place = writer.place_below(answer.parent, answer.position) if answer.parent else Place()
     if answer.tree:
         try:
             writer.put_tree(answer.tree, place)
@@ -119,16 +119,7 @@ def _store(writer: Writer, piece: Piece, answer: Answer) -> list[Piece]:
         writer.remove_tree(piece.node)
         return []
     new = set(writer.put_shell(answer.shell, place, answer.children))
-    children = enumerate(answer.children)
-    return [Piece(child, True, piece.node, position) for position, child in children if piece.deep or child in new]
-
-
-def _place(writer: Writer, piece: Piece) -> Place | None:
-    if piece.node == DOCUMENT:
-        return Place()
-    if not writer.has(piece.parent or piece.node):
-        return None
-    return writer.place_below(piece.parent, piece.position) if piece.parent else writer.place_of(piece.node)
+    return [Piece(child) for child in answer.children if piece.deep or child in new]
 
 
 def count_layers(file: str) -> int:

@@ -44,19 +44,27 @@ async def test_a_large_file_goes_in_pieces(open_window):
     assert await window.page.evaluate("standIn.largestExport") == 100
 
 
-async def test_random_edits_leave_the_index_equal_to_the_file(open_window):
-    chance = random.Random(6)
+@pytest.mark.parametrize("seed", range(3))
+async def test_random_edits_leave_the_index_equal_to_the_file(open_window, seed):
+    chance = random.Random(seed)
     section = layer("1:1", "Area", layer("1:2", "Card", layer("1:3", "Row")), type="SECTION")
     file = figma_file("Shop", pages={"One": [section, layer("1:4", "Other")], "Two": [layer("2:1", "Far")]})
     window = await open_window(file)
     for step in range(25):
         edited = [_edit_at_random(file["document"], chance, f"{step + 10}:{at}") for at in range(chance.randint(1, 3))]
         await window.edit(file, *edited)
-        await eventually(lambda: indexed_outline() == outline(file["document"]))
+        if step % 3 == 0:  # the other edits arrive while the bridge is still at work
+            await eventually(lambda: indexed_outline() == outline(file["document"]))
+    await eventually(_is_idle)
+    assert indexed_outline() == outline(file["document"])
     for page in file["document"]["children"]:
         assert len(paths("", page=page["id"], type="frame")) == min(
             20, sum(one["type"] == "FRAME" for one in walk(page))
         )
+
+
+async def _is_idle():
+    return not any(file.indexing for file in await (await running_bridge()).open_files())
 
 
 def _edit_at_random(document, chance, new_id):
