@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from fractions import Fraction
 
 from fixui.loop.fixers.measured.remedies.base import (
     Complaint,
@@ -16,7 +17,7 @@ from fixui.loop.fixers.measured.remedies.base import (
 from fixui.tools.source import costs
 from fixui.tools.source.cascade import Styled
 from fixui.tools.source.css.pieces import tokenize
-from fixui.tools.source.css.values import dimension, length, px
+from fixui.tools.source.css.values import dimension, length, number, px
 from fixui.tools.source.patches import spliced
 
 
@@ -32,6 +33,7 @@ class Axis:
 AXES = {"x": Axis("width", "left", "right", "column", "row"), "y": Axis("height", "top", "bottom", "row", "column")}
 
 _INK_SLACK = 1.5
+_PLAINEST_RATIO = 16
 _PLACES = ("flex-start", "center", "flex-end", "stretch")
 _PLACING = re.compile(
     r"(align|justify|place)-.*|text-align|flex(-grow|-shrink|-wrap|-basis)?|transform|translate|scale|aspect-ratio"
@@ -44,7 +46,9 @@ def size(complaint: Complaint) -> Iterator[Remedy]:
     delta = shortfall(complaint.first) or 0.0
     extent = (layer.horizontal if axis.size == "width" else layer.vertical) if layer else None
     is_fixed = extent is None or extent.intent == "fixed"
-    values = {each.property: px(element.pixels(each.property) + (shortfall(each) or 0)) for each in complaint.findings}
+    values = {
+        each.property: settled(element.pixels(each.property) + (shortfall(each) or 0)) for each in complaint.findings
+    }
     if all(is_stated(element, name) for name in values):
         # A picture is measured by its ink, which is blurred at the edges and may not reach them.
         natural = {name: element.natural_size[name] for name in values}
@@ -53,6 +57,7 @@ def size(complaint: Complaint) -> Iterator[Remedy]:
                 -costs.NEXT_CHOICE, element, {name: px(own) for name, own in natural.items()}, may_add=False
             )
         yield assigning(0.0 if is_fixed else costs.RELATED, element, values, may_add=False)
+    yield from _proportions(element, axis, delta)
     yield from sizes_of(element, axis, delta, costs.RELATED)
     frame = sum(
         element.pixels(f"padding-{side}") + element.pixels(f"border-{side}-width") for side in (axis.start, axis.end)
@@ -88,15 +93,7 @@ def position(complaint: Complaint) -> Iterator[Remedy]:
         yield assigning(0.0, element, {complaint.first.property: complaint.first.expected})
     for depth, each in enumerate(ancestors(element)[:3]):
         cost = depth * costs.RELATED
-        inner = [(f"padding-{axis.start}", 1)] if depth else []
-        shifts = [(axis.start, 1), (axis.end, -1), (f"margin-{axis.start}", 1), (f"margin-{axis.end}", -1), *inner]
-        for longhand, sign in shifts:
-            present = each.pixels(longhand)
-            moved = present + sign * delta
-            if is_stated(each, longhand) and (moved >= 0 or not longhand.startswith("padding")):
-                # A distance that wasn't there can put anything in its place, whatever the cause.
-                is_new = not present or moved < 0 < present
-                yield assigning(cost + is_new * costs.FAR_FETCHED, each, {longhand: settled(moved)}, may_add=False)
+        yield from _shifts(each, axis, delta, cost)
         yield from strays(each, axis, cost + costs.INDIRECT, keeps_size=depth == 0)
         yield from alignments(each, axis, cost)
     # What is off may be the element's content, where the design has a frame that the page doesn't.
@@ -111,11 +108,47 @@ def position(complaint: Complaint) -> Iterator[Remedy]:
         yield assigning(costs.FAR_FETCHED, element, {margin: settled(element.pixels(margin) + delta)})
 
 
+def _shifts(element: Styled, axis: Axis, delta: float, cost: float) -> Iterator[Remedy]:
+    """The offsets, margins and paddings that an element states, changed to move it or its content by so much."""
+    signs = {
+        axis.start: 1,
+        axis.end: -1,
+        f"margin-{axis.start}": 1,
+        f"margin-{axis.end}": -1,
+        f"padding-{axis.start}": 1,
+    }
+    for longhand, sign in signs.items():
+        present = element.pixels(longhand)
+        moved = present + sign * delta
+        if is_stated(element, longhand) and (moved >= 0 or not longhand.startswith("padding")):
+            # A distance that wasn't there can put anything in its place, whatever the cause.
+            is_new = not present or moved < 0 < present
+            yield assigning(cost + is_new * costs.FAR_FETCHED, element, {longhand: settled(moved)}, may_add=False)
+
+
+def _proportions(element: Styled, axis: Axis, delta: float) -> Iterator[Remedy]:
+    """A size that is stated as a share stays one."""
+    present, stated = element.pixels(axis.size), element.own(axis.size)
+    share = dimension(element.resolve(stated.value)) if stated else None
+    if present and share and share[1] == "%":
+        yield assigning(0.0, element, {axis.size: f"{number(share[0] * (present + delta) / present, 1)}%"})
+    width, height = (getattr(element.box, name) + delta * (name == axis.size) for name in ("width", "height"))
+    if element.own("aspect-ratio") and height > 0:
+        ratio = Fraction(width / height).limit_denominator(_PLAINEST_RATIO)
+        yield assigning(0.0, element, {"aspect-ratio": str(ratio).replace("/", " / ")})
+
+
 def alignment(complaint: Complaint) -> Iterator[Remedy]:
     element, name, value = complaint.element, complaint.first.property, complaint.first.expected
     yield assigning(costs.NEXT_CHOICE, element, {name: value})
     if name.endswith("-self") and element.parent and element.place != "root":
         yield assigning(0.0, element.parent, {name.replace("self", "items"): value})
+    layer, root = complaint.layer, ancestors(element)[-1:]
+    # The gate names an alignment by where the element has ended up, which a margin can do as well.
+    if layer and root:
+        box = element.box.moved(-root[0].box.x, -root[0].box.y)
+        for edge, delta in {"x": layer.box.x - box.x, "y": layer.box.y - box.y}.items():
+            yield from _shifts(element, AXES[edge], delta, costs.RELATED) if abs(delta) >= 1 else ()
     for each in [element, *complaint.children[:1], *complaint.siblings]:
         for axis in AXES.values():
             yield from alignments(each, axis)

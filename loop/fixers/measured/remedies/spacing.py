@@ -10,6 +10,8 @@ from fixui.tools.source.css.properties import OPPOSITE, SIDES
 from fixui.tools.source.css.values import length, px
 
 _CLOSE = 0.51
+# Changing a distance that is the design's already could only make up for something else.
+_ALREADY_RIGHT = costs.FAR_FETCHED + costs.INDIRECT
 
 
 def padding(complaint: Complaint) -> Iterator[Remedy]:
@@ -21,7 +23,7 @@ def padding(complaint: Complaint) -> Iterator[Remedy]:
     for rank, sides in enumerate(_sides_to_change(complaint, missing)):
         values = {f"padding-{each}": box.pixels(f"padding-{each}") + delta for each, delta in sides.items()}
         if min(values.values()) > -_CLOSE:
-            cost = rank * costs.NEXT_CHOICE + is_right_already * costs.FAR_FETCHED
+            cost = rank * costs.NEXT_CHOICE + is_right_already * _ALREADY_RIGHT
             yield assigning(cost, box, {name: settled(max(value, 0)) for name, value in values.items()})
     inner = [each for child in complaint.between for each in ancestors(child, below=box) if box in each.lineage()]
     for each in inner:
@@ -87,7 +89,8 @@ def gap(complaint: Complaint) -> Iterator[Remedy]:
     yield from alignments(after, axis)
     for each in [common, *(each for each, _ in ends)]:
         yield from strays(each, axis, costs.INDIRECT)
-        yield from sizes_of(each, axis, delta, costs.INDIRECT)
+        for change in (delta, -delta):
+            yield from sizes_of(each, axis, change, costs.INDIRECT)
 
 
 def _gaps(complaint: Complaint, holder: Styled, wanted: float) -> Iterator[Remedy]:
@@ -96,7 +99,7 @@ def _gaps(complaint: Complaint, holder: Styled, wanted: float) -> Iterator[Remed
     if not display.endswith(("flex", "grid")) or min(values.values()) < -_CLOSE:
         return
     cost = 0.0 if abs(values[name] - wanted) < _CLOSE else costs.RELATED
-    cost += costs.INDIRECT * (abs(holder.pixels(name) - wanted) < _CLOSE)
+    cost += _ALREADY_RIGHT * (abs(holder.pixels(name) - wanted) < _CLOSE)
     spelled = {longhand: settled(max(value, 0)) for longhand, value in values.items()}
     # In a single row or column the other gap shows nowhere, and people write `gap`.
     if len(values) == 1 and holder.pixels("row-gap") == holder.pixels("column-gap"):
@@ -119,6 +122,7 @@ def _distances(element: Styled, side: str, delta: float, wanted: float, kinds: t
                 continue
             cost = costs.NEXT_CHOICE if value in (0, wanted) and present else costs.RELATED
             cost += (not present) * costs.INDIRECT + (value != present + delta) * costs.RELATED
+            cost += _ALREADY_RIGHT * (present != 0 and abs(present - wanted) < _CLOSE)
             if present and element.computed.get(twin) == element.computed[longhand]:
                 yield assigning(cost, element, dict.fromkeys((longhand, twin), settled(value)), may_add=False)
             yield assigning(cost + costs.NEXT_CHOICE, element, {longhand: settled(value)}, may_add=value == 0)
