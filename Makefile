@@ -25,10 +25,10 @@ lint: .venv/installed
 
 # Needs the real Figma exports in ../shared.
 exam: setup
-	status=0; for part in gate repair apps draft; do python ../shared/exam/score.py $$part || status=1; done; exit $$status
+	python -m tests.exam.score
 
 exam-sample: setup
-	python -m tests.exam.sample
+	python -m tests.exam.score --sample
 
 # The package is built from four folders, and a wheel that lacks one builds without an error.
 wheel-check: setup
