@@ -36,7 +36,8 @@ class PixelCheck:
             area = self._allowed[expected.window(box)]
             np.maximum(area, levels, out=area)
         self._excess = excess(expected.pixels, self.alignment.pixels, self._reach)
-        self._excess -= np.minimum(self._excess, self._allowed)
+        np.maximum(self._excess, self._allowed, out=self._excess)  # in place: these are as large as the export
+        self._excess -= self._allowed
 
     def slips(self) -> Iterator[Slip]:
         for patch, box, count in self._faults:

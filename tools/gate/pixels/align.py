@@ -111,16 +111,16 @@ class Alignment:
             found[self.actual.window(area)] = nobody
         for passage in self.pairing.extra_texts:
             found[self.actual.window(passage.box.grown(1))] = nobody
-        counts = np.zeros(self.owners.shape, bool)
+        skipped = np.ones(self.owners.shape, bool)
         for index, patch in enumerate(self.patches):
             self.owners[self.expected.window(patch.wanted)] = index
-            counts[self.expected.window(patch.wanted)] = False
+            skipped[self.expected.window(patch.wanted)] = True
             for target, source in self._quarters(patch):
                 self.pixels[target] = self.actual.pixels[source]
-                counts[target] = found[source] == index
+                np.not_equal(found[source], index, out=skipped[target])
         for area in self._unjudged():
-            counts[self.expected.window(area)] = False
-        np.copyto(self.pixels, self.expected.pixels, where=~counts[..., None])
+            skipped[self.expected.window(area)] = True
+        np.copyto(self.pixels, self.expected.pixels, where=skipped[..., None])
 
     def _unjudged(self) -> Iterator[Box]:
         yield from (area for area, _ in self.text_areas.values())
