@@ -5,12 +5,11 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from fixui.tools.gate.design_reference import DesignReference
-
 from fixui.loop.batch.causes import shared_causes
 from fixui.loop.job import Job
 from fixui.loop.judgement import Judgement
 from fixui.tools.figma.model.layers import Design
+from fixui.tools.gate.design_reference import DesignReference
 
 
 @dataclass(frozen=True)
