@@ -7,10 +7,24 @@ from fixui.loop.workshop import Workshop
 from tests.exam.staging import OWN_PAGES, copy_page
 
 
+async def verdict_on(stage, folder, design):
+    async with Workshop(folder, stage=stage) as workshop:
+        return (await workshop.verify(await workshop.plan(Request(str(design), "index.html")))).worst
+
+
 @pytest.mark.parametrize("page", OWN_PAGES, ids=lambda page: page.name)
 async def test_a_correct_page_passes(stage, shared, tmp_path, page):
-    async with Workshop(copy_page(shared, page, tmp_path), stage=stage) as workshop:
-        job = await workshop.plan(Request(str(shared / "designs" / page.name), "index.html"))
-        judgement = await workshop.verify(job)
+    verdict = await verdict_on(stage, copy_page(shared, page, tmp_path), shared / "designs" / page.name)
 
-    assert judgement.outcome == "pass", judgement.worst.findings or judgement.worst.reason
+    assert verdict.outcome == "pass", verdict.findings or verdict.reason
+
+
+@pytest.mark.parametrize(("size", "found"), [(56, []), (60, [("font-size", "30px")])])
+async def test_zoomed_text_is_judged_at_the_size_that_it_shows(stage, shared, tmp_path, size, found):
+    page = next(page for page in OWN_PAGES if page.name == "ds-text-weights")
+    with (copy_page(shared, page, tmp_path) / "styles.css").open("a") as styles:
+        styles.write(f"b {{ display: block; zoom: 0.5; font-size: {size}px; line-height: 76px }}")
+
+    verdict = await verdict_on(stage, tmp_path, shared / "designs" / page.name)
+
+    assert [(finding.property, finding.actual) for finding in verdict.findings] == found

@@ -17,9 +17,9 @@ function labelOf(element) {
   return classes.length ? `.${classes.join(".")}` : element.localName;
 }
 
-/** The element's own turn and scale. */
+/** The element's own turn, scale and zoom. */
 function ownMatrix(style) {
-  const matrix = new DOMMatrix();
+  const matrix = new DOMMatrix().scaleSelf(Number(style.zoom));
   if (/^[-\d.e]+deg$/.test(style.rotate)) matrix.rotateSelf(parseFloat(style.rotate));
   if (style.scale !== "none") matrix.scaleSelf(...style.scale.split(" ").map(Number));
   return style.transform === "none" ? matrix : matrix.multiplySelf(new DOMMatrix(style.transform));
