@@ -35,8 +35,17 @@ async function loadSource(url) {
     loaded,
     local,
     sizeless,
+    shape: keptShape(markup),
     raster: !named || /<(image|feImage|img)\b[^>]*(png|jpe?g|webp|gif|avif)/i.test(markup),
   };
+}
+
+/** The proportions that an SVG keeps in a box of any shape, by leaving equal room on two sides. */
+function keptShape(markup) {
+  const svg = markup && new DOMParser().parseFromString(markup, "image/svg+xml").documentElement;
+  const { width, height } = svg.viewBox?.baseVal ?? {};
+  const fits = /^(xMidYMid( meet)?)?$/.test(svg.getAttribute?.("preserveAspectRatio") ?? "");
+  return width && height && fits ? [width, height] : null;
 }
 
 function remembered(cache, key, make) {
@@ -130,8 +139,10 @@ async function placedArt({ role, value, url, area, sizing, position, repeats }, 
   if (!source) return { ...art, kind: "gradient" };
   Object.assign(art, { kind: source.raster ? "raster" : "vector", natural, broken: !source.loaded });
   if (!source.loaded || !source.local || tiled || !(size[0] > 0 && size[1] > 0)) return art;
-  const { opaque, shares, colour } = remembered(inks, `${size}${url}`, () => findInk(source.image, ...size));
-  const ink = shares?.map((share, at) => share * size[at % 2] + (at < 2 ? corner[at] : 0));
+  const drawn = source.shape ? drawnSize("contain", size, source.shape) : size;
+  const start = corner.map((edge, axis) => edge + (size[axis] - drawn[axis]) / 2);
+  const { opaque, shares, colour } = remembered(inks, `${drawn}${url}`, () => findInk(source.image, ...drawn));
+  const ink = shares?.map((share, at) => share * drawn[at % 2] + (at < 2 ? start[at] : 0));
   return { ...art, opaque, ink: ink && turned(ink, matrix), paints: colour ? [["image", colour]] : [] };
 }
 

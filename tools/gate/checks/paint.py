@@ -61,9 +61,16 @@ def _fill(wanted: Surface[Layer], painted: Surface[Element]) -> Iterator[Slip]:
     if not covered and not same_paint(wanted.color, wanted.opacity, painted.color, painted.opacity):
         expected, actual = (each.color.css if each.color.alpha else "transparent" for each in (wanted, painted))
         owners = wanted.owner_of("color"), painted.owner_of("color")
-        yield Slip(
-            "paint", *owners, "background-color", expected, actual, wanted.color.distance(painted.color), proof=proof
-        )
+        size = wanted.color.distance(painted.color)
+        evidence = None if _pixels_are_blind(wanted, painted) else proof
+        yield Slip("paint", *owners, "background-color", expected, actual, size, proof=evidence)
+
+
+def _pixels_are_blind(wanted: Surface[Layer], painted: Surface[Element]) -> bool:
+    """Under a blur or a shadow, pixels are allowed more than a wrong fill changes, so they can't excuse one."""
+    plain = all(each.color.alpha and not (each.gradients or each.pictured) for each in (wanted, painted))
+    shaded = any(shadow.inset or wanted.color.alpha < 1 for shadow in wanted.shadows)
+    return plain and bool(shaded or wanted.blur or wanted.backdrop_blur)
 
 
 def gradient_distance(wanted: tuple[str, ...], painted: tuple[str, ...]) -> float:

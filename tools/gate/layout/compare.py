@@ -60,7 +60,9 @@ class Comparison:
         if flowing and own:
             check_paddings(layer, span_of(own), content, self.blame)
         if span.whole and axis.intent(layer) == "fixed" and (own or flowing):
-            self._check_size(layer, span, 0 if own and math.isinf(inner.slack) else inner.slack)
+            # Where the page states the size, nothing in it can have changed that.
+            stated = len(own) == 2 and all(mark.element.set_sizes[axis.index] == axis.size_name for mark in own)
+            self._check_size(layer, span, 0 if stated or (own and math.isinf(inner.slack)) else inner.slack)
         if span.first:
             self._check_shares(layer, span, content)
             for loose in filter(None, (placed, rows)):

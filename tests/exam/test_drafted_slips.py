@@ -1,0 +1,34 @@
+"""Slips that an allowance for something else could hide, planted in the drafts of real designs."""
+
+from pathlib import Path
+
+import pytest
+
+from fixui.loop.request import Request
+from fixui.loop.workshop import Workshop
+from tests.support.repos import git, make_repo
+
+SLIPS = [
+    # An SVG keeps its proportions, so a box that is too large on one axis moves it.
+    ("fx-bool-subtract", "img { height: 286px !important }", "top"),
+    ("ds-vector-shapes", "img:first-child { width: 76.28px !important }", "left"),
+    # Pixels are allowed much under a shadow, and text may drift in a frame with no auto layout.
+    ("fx-shadow-inner-offset", "div div { background-color: #dadada !important }", "background-color"),
+    ("fx-text-leading-trim", "body > div { width: 398px !important }", "width"),
+]
+
+
+@pytest.mark.parametrize(("design", "css", "blamed"), SLIPS, ids=[slip[0] for slip in SLIPS])
+async def test_the_slip_is_found(stage, shared, tmp_path, design, css, blamed):
+    fonts = (shared / "fonts").iterdir()
+    make_repo(tmp_path, {f"fonts/{file.name}": file.read_bytes() for file in fonts} | {"slip.css": ""})
+    request = Request(str(shared / "designs" / design), "index.html", css=(Path("fonts/fonts.css"), Path("slip.css")))
+
+    async with Workshop(tmp_path, stage=stage, fixer="measured") as workshop:
+        run = await workshop.fix(await workshop.plan(request))
+        assert run.record.components[0].after.verdict == "pass"
+        git(tmp_path, "checkout", "-q", run.record.branch)
+        (tmp_path / "slip.css").write_text(css)
+        judgement = await workshop.verify(await workshop.plan(request))
+
+    assert blamed in [finding.property for finding in judgement.worst.findings]
