@@ -9,10 +9,9 @@ from typing import Any
 
 import tomlkit
 
-from fixui.loop.batch.steps import unused_name
 from fixui.loop.batch.variant_guesses import guess_variants
 from fixui.loop.config import read_config
-from fixui.loop.plain_text import counted, one_line, slug
+from fixui.loop.plain_text import counted, one_line, slug, unused_name
 from fixui.loop.terminal import Terminal
 from fixui.tools.figma.links import parse_file, parse_id, parse_link
 from fixui.tools.figma.snapshot import RestObject

@@ -9,8 +9,8 @@ from itertools import zip_longest
 from pathlib import Path
 from typing import Self
 
-from fixui.loop.batch.steps import unused_name
 from fixui.loop.config import Component
+from fixui.loop.plain_text import unused_name
 from fixui.loop.runs import RECORD_NAME, Run
 from fixui.tools.errors import FixuiError
 

@@ -12,6 +12,7 @@ from fixui.loop.batch.lists import Listing
 from fixui.loop.batch.watcher import Watcher
 from fixui.loop.config import Component
 from fixui.loop.job import Job
+from fixui.loop.plain_text import unused_name
 from fixui.loop.record import ComponentRecord, RunRecord
 from fixui.loop.runs import Run, redactor_for
 from fixui.loop.workshop import Workshop
@@ -109,15 +110,6 @@ def require_some_result(record: RunRecord) -> None:
     judged = any(component.before or component.after for component in record.components)
     if not judged and len(errors) == 1 and (error := errors.pop()):
         raise FixuiError(error)
-
-
-def unused_name(stem: str, taken: set[str]) -> str:
-    name, number = stem, 1
-    while name in taken:
-        number += 1
-        name = f"{stem}-{number}"
-    taken.add(name)
-    return name
 
 
 @contextmanager

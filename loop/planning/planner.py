@@ -8,7 +8,7 @@ from pathlib import Path
 
 from fixui.loop.config import Component, Config
 from fixui.loop.job import Guards, Job
-from fixui.loop.plain_text import slug
+from fixui.loop.plain_text import slug, unused_name
 from fixui.loop.planning.cases import Mounts, make_cases
 from fixui.loop.planning.entries import Entries
 from fixui.loop.planning.targets import Targets, design_names
@@ -55,7 +55,7 @@ class Planner:
             except Exception:  # one odd design must not end a list of forty
                 jobs.append(FixuiError(f"This is a bug in fixui.\n{traceback.format_exc().rstrip()}"))
             else:
-                jobs.append(job if entry.name else replace(job, name=_unused(job.name, names)))
+                jobs.append(job if entry.name else replace(job, name=unused_name(job.name, names)))
         return jobs
 
     def mounts_without_design(self, entry: Component) -> list[Mount]:
@@ -126,12 +126,3 @@ def _left_out(entry: Component, snapshot: Snapshot | None, cases: int) -> str | 
     return (
         f"{missing} of {variants} variants are not checked: `variants` lists no look for them." if missing > 0 else None
     )
-
-
-def _unused(name: str, taken: set[str]) -> str:
-    unused, number = name, 1
-    while unused in taken:
-        number += 1
-        unused = f"{name}-{number}"
-    taken.add(unused)
-    return unused
