@@ -6,16 +6,14 @@ from pathlib import Path
 from fixui.tools.source.draft.components.props import CHILDREN
 from fixui.tools.source.draft.names import camel, numbered
 from fixui.tools.source.draft.project.house import House
-from fixui.tools.source.draft.tree import Each, Element, Part, Slot, Use
-from fixui.tools.source.draft.writing.markup import INDENT, WIDTH, Around, Tag, lines, literal, string
+from fixui.tools.source.draft.tree import Each, Element, Part, Slot
+from fixui.tools.source.draft.writing.markup import INDENT, WIDTH, Around, lines, literal, string
 from fixui.tools.source.draft.writing.spelling import (
+    ComponentSpeller,
     Scope,
-    Speller,
     as_data,
     given_attributes,
-    is_default,
     parts_in,
-    row_scope,
 )
 from fixui.tools.source.draft.writing.stylesheet import Stylesheet
 from fixui.tools.source.draft.writing.tailwind import Utilities
@@ -36,7 +34,7 @@ def write_react(main: Part, parts: list[Part], house: House) -> dict[Path, str]:
     return {house.target: source, styles: sheet.text()}
 
 
-class _React(Speller):
+class _React(ComponentSpeller):
     shows_white_space = False
 
     def module(self, main: Part, parts: list[Part], last_imports: list[str]) -> str:
@@ -54,7 +52,7 @@ class _React(Speller):
 
     def attributes(self, element: Element, scope: Scope) -> list[str]:
         spelled = [
-            self._attribute(_RENAMED.get(name, name), slot, scope) for name, slot in given_attributes(element).items()
+            self.attribute(_RENAMED.get(name, name), slot, scope) for name, slot in given_attributes(element).items()
         ]
         if classes := self.styler.classes(element):
             scoped = isinstance(self.styler, Stylesheet)
@@ -69,25 +67,13 @@ class _React(Speller):
     def shown(self, expression: str) -> str:
         return f"{{{expression}}}"
 
-    def use(self, use: Use, scope: Scope) -> Tag:
-        given = {name: slot for name, slot in use.props.items() if not is_default(name, slot, use.part)}
-        children = [self.node(given.pop(CHILDREN), scope)] if CHILDREN in given else []
-        attributes = [self._attribute(name, slot, scope) for name, slot in given.items()]
-        return Tag(use.part.name, attributes, children, closes_itself=True)
-
     def each(self, each: Each, scope: Scope) -> Around:
-        part, rows = each.part, row_scope(each.part)
-        if part.inline and part.root:
-            tag = self.tag(part.root, rows)
-        elif len(rows) == 1:
-            tag = self.use(Use(part, {slot.prop or "": slot for slot in part.props}), rows)
-        else:
-            tag = Tag(part.name, ["{...item}"], closes_itself=True)
+        tag = self.row(each.part, spread="{...item}")
         tag.attributes.insert(0, "key={index}")
         name = each.rows.prop or ""
         return Around(f"{{{scope.get(name, name)}.map((item, index) => (", tag, "))}")
 
-    def _attribute(self, name: str, slot: Slot, scope: Scope) -> str:
+    def attribute(self, name: str, slot: Slot, scope: Scope) -> str:
         if slot.prop:
             return f"{name}={{{scope.get(slot.prop, slot.prop)}}}"
         if slot.value is True:

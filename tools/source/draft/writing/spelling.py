@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from typing import Protocol
 
 from fixui.tools.figma.model.css import Style
+from fixui.tools.source.draft.components.props import CHILDREN
 from fixui.tools.source.draft.names import camel, numbered, phrase
 from fixui.tools.source.draft.project.house import House
 from fixui.tools.source.draft.tree import NO_TAG, Each, Element, File, Node, Part, Slot, Use, Value
@@ -101,6 +102,31 @@ class Speller(ABC):
 
     def each(self, each: Each, scope: Scope) -> Tag | Around:
         raise NotImplementedError
+
+
+class ComponentSpeller(Speller):
+    """Spells a file of a framework, which has props and loops."""
+
+    @abstractmethod
+    def attribute(self, name: str, slot: Slot, scope: Scope) -> str: ...
+
+    def prop_name(self, name: str) -> str:
+        return name
+
+    def use(self, use: Use, scope: Scope) -> Tag:
+        given = {name: slot for name, slot in use.props.items() if not is_default(name, slot, use.part)}
+        children = [self.node(given.pop(CHILDREN), scope)] if CHILDREN in given else []
+        attributes = [self.attribute(self.prop_name(name), slot, scope) for name, slot in given.items()]
+        return Tag(use.part.name, attributes, children, closes_itself=True)
+
+    def row(self, part: Part, spread: str) -> Tag:
+        """The body of a loop. `spread` is the attribute that passes all of a row's values as props."""
+        rows = row_scope(part)
+        if part.inline and part.root:
+            return self.tag(part.root, rows)
+        if len(rows) == 1:
+            return self.use(Use(part, {slot.prop or "": slot for slot in part.props}), rows)
+        return Tag(part.name, [spread], closes_itself=True)
 
 
 def row_scope(part: Part) -> Scope:

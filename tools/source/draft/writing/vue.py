@@ -7,17 +7,15 @@ from pathlib import Path
 from fixui.tools.source.draft.components.props import CHILDREN
 from fixui.tools.source.draft.names import kebab, phrase
 from fixui.tools.source.draft.project.house import House
-from fixui.tools.source.draft.tree import Each, Element, Node, Part, Slot, Use
+from fixui.tools.source.draft.tree import Each, Element, Node, Part, Slot
 from fixui.tools.source.draft.writing.markup import INDENT, Tag, lines, literal, string
 from fixui.tools.source.draft.writing.page import attribute_text
 from fixui.tools.source.draft.writing.spelling import (
+    ComponentSpeller,
     Scope,
-    Speller,
     as_data,
     given_attributes,
-    is_default,
     parts_in,
-    row_scope,
 )
 from fixui.tools.source.draft.writing.stylesheet import Stylesheet
 from fixui.tools.source.draft.writing.tailwind import Utilities
@@ -64,7 +62,7 @@ def _roots(root: Node | None) -> list[Element]:
     return [root, *dict.fromkeys(inner for loop in loops for inner in _roots(loop.part.root))]
 
 
-class _Vue(Speller):
+class _Vue(ComponentSpeller):
     def props(self, part: Part, is_main: bool) -> str:
         defaults, declared = {}, [slot for slot in part.props if slot.prop != CHILDREN]
         for slot in declared:
@@ -84,7 +82,7 @@ class _Vue(Speller):
         return f"withDefaults(\n{INDENT}defineProps<{{\n{fields}{INDENT}}}>(),\n{INDENT}{{\n{values}{INDENT}}},\n);"
 
     def attributes(self, element: Element, scope: Scope) -> list[str]:
-        spelled = [self._attribute(name, slot, scope) for name, slot in given_attributes(element).items()]
+        spelled = [self.attribute(name, slot, scope) for name, slot in given_attributes(element).items()]
         if classes := self.styler.classes(element):
             spelled.append(f'class="{" ".join(classes)}"')
         if style := self.inline_style(element):
@@ -102,25 +100,16 @@ class _Vue(Speller):
     def shown(self, expression: str) -> str:
         return "<slot />" if expression == CHILDREN else f"{{{{ {expression} }}}}"
 
-    def use(self, use: Use, scope: Scope) -> Tag:
-        given = {name: slot for name, slot in use.props.items() if not is_default(name, slot, use.part)}
-        children = [self.node(given.pop(CHILDREN), scope)] if CHILDREN in given else []
-        attributes = [self._attribute(_hyphenated(name), slot, scope) for name, slot in given.items()]
-        return Tag(use.part.name, attributes, children, closes_itself=True)
+    def prop_name(self, name: str) -> str:
+        return _hyphenated(name)
 
     def each(self, each: Each, scope: Scope) -> Tag:
-        part, rows = each.part, row_scope(each.part)
-        if part.inline and part.root:
-            tag = self.tag(part.root, rows)
-        elif len(rows) == 1:
-            tag = self.use(Use(part, {slot.prop or "": slot for slot in part.props}), rows)
-        else:
-            tag = Tag(part.name, ['v-bind="item"'], closes_itself=True)
+        tag = self.row(each.part, spread='v-bind="item"')
         name = each.rows.prop or ""
         tag.attributes[:0] = [f'v-for="(item, index) in {scope.get(name, name)}"', ':key="index"']
         return tag
 
-    def _attribute(self, name: str, slot: Slot, scope: Scope) -> str:
+    def attribute(self, name: str, slot: Slot, scope: Scope) -> str:
         if slot.prop:
             return f':{name}="{scope.get(slot.prop, slot.prop)}"'
         if isinstance(slot.value, str):
