@@ -17,7 +17,7 @@ from fixui.tools.figma.model.paints import PaintReader, read_blend, shown
 from fixui.tools.figma.model.text import read_text
 from fixui.tools.figma.model.tokens import read_component, read_tokens
 from fixui.tools.figma.model.transform import IDENTITY, Transform, read_transform, unturned_size
-from fixui.tools.figma.model.values import EXACT, Flag
+from fixui.tools.figma.model.values import EXACT, Corners, Flag
 from fixui.tools.figma.snapshot.limits import MAX_DEPTH, MAX_LAYERS
 from fixui.tools.figma.snapshot.snapshot import RestObject, Snapshot
 
@@ -40,9 +40,13 @@ def build_design(snapshot: Snapshot) -> Design:
     nodes = _within_limits(snapshot.node)
     reduced = not any(key in node for node in nodes for key in _ALWAYS_SENT)
     builder = _Builder(snapshot, reduced)
-    root = builder.root()
-    image_box = snapshot.image_box.moved(-builder.origin.x, -builder.origin.y)
-    return Design(root, snapshot, image_box, reduced, tuple(builder.notes))
+    design = builder.design()
+    if builder.bare_vectors:
+        from fixui.tools.figma.model.plain import plain_boxes  # which loads NumPy
+
+        if boxes := plain_boxes(design, builder.bare_vectors):
+            return _Builder(snapshot, reduced, boxes).design()
+    return design
 
 
 @dataclass(frozen=True)
@@ -58,11 +62,18 @@ class _Parent:
 class _Builder:
     snapshot: Snapshot
     reduced: bool
+    boxes: set[str] = field(default_factory=set)  # the vectors that are known to be plain boxes
+    bare_vectors: dict[str, Corners] = field(default_factory=dict)  # those with no SVG, and the radii that they state
     origin: Box = field(default_factory=lambda: Box(0, 0, 0, 0))
     notes: list[Remark] = field(default_factory=list)
     current: RestObject = field(default_factory=dict)
 
-    def root(self) -> Layer:
+    def design(self) -> Design:
+        root = self._root()
+        image_box = self.snapshot.image_box.moved(-self.origin.x, -self.origin.y)
+        return Design(root, self.snapshot, image_box, self.reduced, tuple(self.notes))
+
+    def _root(self) -> Layer:
         self.current = node = self.snapshot.node
         try:
             self.origin = _bounds(node) or self.origin
@@ -76,12 +87,16 @@ class _Builder:
     def _layer(self, node: RestObject, parent: _Parent) -> Layer:
         self.current = node
         node = checked(node)
+        if str(node.get("id")) in self.boxes:
+            node = {**node, "type": "RECTANGLE", "children": []}
         layer = self._painted(node, self._placed(node, parent))
         layer = replace(layer, painted=self._ink(node, layer, parent.window))
         if data := self.snapshot.svg.get(layer.id) if layer.kind == "vector" else None:
             layer = replace(layer, asset=shapes.place_asset(data, layer.box, self._rendered(node)))
         elif layer.kind == "vector" and layer.paints and not (layer.fill_contours or layer.stroke_contours):
             layer = replace(layer, left_out=(*layer.left_out, "a shape without its SVG or paths"))
+        if layer.type in ("VECTOR", "BOOLEAN_OPERATION") and not layer.asset:
+            self.bare_vectors[layer.id] = shapes.read_radii(node)
         self.notes += [Remark(layer.id, f"{layer.name}: left out {what}") for what in layer.left_out]
         if not node.get("children"):
             return layer
@@ -181,7 +196,7 @@ class _Builder:
 
     def _silent(self, node: RestObject) -> frozenset[Aspect]:
         if not self.reduced:
-            return frozenset()
+            return frozenset(["radii"] if str(node["id"]) in self.boxes else [])  # its path may round it too
         return frozenset(aspect for aspect, keys in _STATED_BY.items() if not any(key in node for key in keys))
 
     def _rendered(self, node: RestObject) -> Box | None:

@@ -7,9 +7,12 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from fixui.tools.browser.view.view import View
+from fixui.tools.figma.model import Layer
 from fixui.tools.gate.check_table import Check
 from fixui.tools.gate.layout.paired_page import PairedPage
 from fixui.tools.gate.mismatch import Mismatch
+from fixui.tools.gate.scene.axes import contains
+from fixui.tools.gate.scene.framing import MATTE
 from fixui.tools.gate.verdict import Note
 
 # The design decides these, and the page is held to the design; or they are about the page round the component.
@@ -67,12 +70,21 @@ def check(paired: PairedPage, found: list[Violation]) -> Iterator[Mismatch]:
         )
 
 
+def _has_ground(paired: PairedPage, text: Layer) -> bool:
+    """Where the export is transparent, the design doesn't say what is behind a text."""
+    export, surfaces = paired.export.raster, paired.pairing.expected.surfaces.values()
+    if not export or export.opaque or export.matte != MATTE:
+        return True
+    opaque = (each for each in surfaces if each.color.alpha * each.opacity >= 1 or each.pictured or each.gradients)
+    return any(contains(each.box, text.painted or text.box) for each in opaque)
+
+
 def contrast_notes(paired: PairedPage) -> Iterator[Note]:
     """Colours are held to the design, so low contrast is the design's own. One note for each pair of colours."""
     seen = set()
     for layer, text in paired.texts.items():
         style, behind = text.style, paired.export.behind(layer.box)
-        if style.color and behind and (style.color, behind.hex, style.size) not in seen:
+        if style.color and behind and (style.color, behind.hex, style.size) not in seen and _has_ground(paired, layer):
             ratio = style.color.faded(paired.pairing.expected.surfaces[layer].opacity).over(behind).contrast(behind)
             is_large = style.size >= (_LARGE_BOLD if style.weight >= _BOLD else _LARGE)
             needed = _LARGE_CONTRAST if is_large else _CONTRAST

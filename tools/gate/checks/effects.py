@@ -36,7 +36,8 @@ def compare(expected: Surface[Layer], actual: Surface[Element]) -> Iterator[Mism
     condition = PixelCondition("design", expected.box.grown(1), tolerances.PROOF_SHARE)
     for aspect, name in (("blur", "filter"), ("backdrop_blur", "backdrop-filter")):
         expected_blur, actual_blur = getattr(expected, aspect), getattr(actual, aspect)
-        if name == "backdrop-filter" and any(layer.glass for layer in expected.members):
+        is_opaque = all(each.color.alpha * each.opacity >= 1 for each in (expected, actual))
+        if name == "backdrop-filter" and (is_opaque or any(layer.glass for layer in expected.members)):
             continue
         if abs(expected_blur - actual_blur) > tolerances.EFFECT_LENGTH:
             element = actual.owner_of(aspect)

@@ -41,7 +41,7 @@ class _Trial:
     def mismatch(self) -> Mismatch:
         element, name = self.cause
         size, message = _DEMANDS[self.demand]
-        lifts = name in ("position", "display")
+        lifts = name == "position"
         expected, actual = ("in the flow", element.style[name]) if lifts else (size, "a set size")
         return Mismatch(
             Check.SOUNDNESS,

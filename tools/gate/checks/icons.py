@@ -1,5 +1,6 @@
 """The weight of icons. A thinner stroke moves each edge by less than pixels are allowed, yet it plainly shows."""
 
+import math
 from collections.abc import Iterator
 
 import numpy as np
@@ -13,8 +14,12 @@ from fixui.tools.gate.check_table import Check
 from fixui.tools.gate.checks.pixels import AS_EXPORTED, PixelCheck
 from fixui.tools.gate.layout.paired_page import PairedPage
 from fixui.tools.gate.mismatch import Mismatch
-from fixui.tools.gate.scene.raster import Raster, difference
+from fixui.tools.gate.pixels.envelope import outside
+from fixui.tools.gate.scene.raster import Pixels, Raster, difference
 from fixui.tools.gate.scene.shapes import Shape
+
+OTHER_SHAPE = "another shape"
+_SOLID = 192  # of 255, which is the deepest ink
 
 
 def check(paired: PairedPage) -> Iterator[Mismatch]:
@@ -59,24 +64,40 @@ def check_ink(pixels: PixelCheck) -> Iterator[Mismatch]:
         if not (region.drawing and region.layer in drawn and tolerances.is_icon(region.expected)):
             continue
         expected, actual = _ink(pixels.expected, region.expected), _ink(pixels.actual, region.actual)
-        if expected and actual and max(expected, actual) > tolerances.ICON_INK_RATIO * min(expected, actual):
-            how = "heavier or larger" if actual > expected else "thinner or smaller"
-            yield Mismatch(
-                Check.PIXELS,
-                region.layer,
-                region.element,
-                property="pixels",
-                expected=AS_EXPORTED,
-                actual=f"{actual / expected:.0%} of its ink",
-                size=5,
-                message=f"The drawing is {how} than in the export.",
-            )
+        if expected is None or actual is None:
+            continue
+        share = float(actual.sum()) / float(expected.sum())
+        if region.layer in pixels.faulty and _is_other_shape(expected, actual, pixels.expected.scale):
+            found, message = OTHER_SHAPE, "The drawing has another shape than in the export. Is it the right icon?"
+        elif max(share, 1 / share) > tolerances.ICON_INK_RATIO:
+            how = "heavier or larger" if share > 1 else "thinner or smaller"
+            found, message = f"{share:.0%} of its ink", f"The drawing is {how} than in the export."
+        else:
+            continue
+        yield Mismatch(
+            Check.PIXELS,
+            region.layer,
+            region.element,
+            property="pixels",
+            expected=AS_EXPORTED,
+            actual=found,
+            size=5,
+            message=message,
+        )
 
 
-def _ink(raster: Raster, box: Box) -> float | None:
-    """None unless the drawing stands free on plain ground."""
+def _is_other_shape(expected: Pixels, actual: Pixels, scale: float) -> bool:
+    """Whatever their colours: one has solid ink where the other has none within a pixel."""
+    height, width = map(min, expected.shape, actual.shape)
+    one, other = (each[None, :height, :width] * (255 / each.max()) for each in (expected, actual))
+    beyond, _ = outside(one.astype(np.int16), other.astype(np.int16), math.ceil(scale))
+    return bool(np.count_nonzero(beyond > _SOLID) >= tolerances.SMALLEST_FAULT * scale**2)
+
+
+def _ink(raster: Raster, box: Box) -> Pixels | None:
+    """How deep it is in each pixel. None unless the drawing stands free on plain ground."""
     pixels = raster.crop(box)
     depth = difference(pixels, pixels[0, 0])
     rim = np.concatenate([depth[0], depth[-1], depth[:, 0], depth[:, -1]])
     is_plain = rim.max() <= tolerances.FLAT_LEVELS and depth.max() > tolerances.DRAWING_LEVELS
-    return float(depth.sum()) if is_plain else None
+    return depth if is_plain else None

@@ -11,8 +11,10 @@ from fixui.tools.gate import tolerances
 from fixui.tools.gate.check_table import Check
 from fixui.tools.gate.checks import effects, fills, rings, strokes
 from fixui.tools.gate.layout.paired_page import PairedPage, layer_box
+from fixui.tools.gate.layout.tucked import tucks
 from fixui.tools.gate.mismatch import Mismatch, PixelCondition
 from fixui.tools.gate.scene.axes import contains
+from fixui.tools.gate.scene.export import Export
 from fixui.tools.gate.scene.shapes import Shape, Surface
 from fixui.tools.gate.tolerances import same_color
 
@@ -21,7 +23,7 @@ def check(paired: PairedPage) -> Iterator[Mismatch]:
     pairing = paired.pairing
     if pairing.design.root not in pairing.expected.ignored and pairing.design.root not in pairing.drawn_whole:
         root = pairing.actual.root
-        yield from compare(pairing.expected.root, root) if pairing.design.root.kind == "box" else ()
+        yield from compare(pairing.expected.root, root, paired.export) if pairing.design.root.kind == "box" else ()
         yield from fills.check_card(pairing)
         yield from fills.compare_picture(pairing.expected.root, root)
     for shape, partner in pairing.shapes.items():
@@ -29,15 +31,15 @@ def check(paired: PairedPage) -> Iterator[Mismatch]:
         for surface in (each for each in shown if each.pictured):
             yield from fills.compare_picture(surface, partner.surface)
         if shape.kind == partner.kind == "plate":
-            yield from compare(shape.surface, partner.surface)
+            yield from compare(shape.surface, partner.surface, paired.export)
         elif "line" in (shape.kind, partner.kind) or (shape.kind == "drawing" and shape.owner not in paired.pictures):
-            yield from strokes.compare_lines(shape, partner)
+            yield from strokes.compare_lines(shape, partner, pairing.expected.shapes)
         else:
-            yield from _drawing(shape, partner)
+            yield from _drawing(shape, partner, paired.export)
 
 
-def compare(expected: Surface[Layer], actual: Surface[Element]) -> Iterator[Mismatch]:
-    mismatches = (*fills.compare(expected, actual), *rings.compare(expected, actual), *_radii(expected, actual))
+def compare(expected: Surface[Layer], actual: Surface[Element], export: Export) -> Iterator[Mismatch]:
+    mismatches = (*fills.compare(expected, actual), *rings.compare(expected, actual), *_radii(expected, actual, export))
     outlined_otherwise = expected.shaped or actual.shaped or expected.turned or actual.turned
     for mismatch in (*mismatches, *effects.compare(expected, actual)):
         yield (
@@ -47,19 +49,24 @@ def compare(expected: Surface[Layer], actual: Surface[Element]) -> Iterator[Mism
         )
 
 
-def _radii(expected: Surface[Layer], actual: Surface[Element]) -> Iterator[Mismatch]:
+def _radii(expected: Surface[Layer], actual: Surface[Element], export: Export) -> Iterator[Mismatch]:
     if not all(each.fill_shows or any(map(each.showing_bands, range(4))) for each in (expected, actual)):
         return
     box = layer_box(expected, actual)
     grown = (actual.box.width - box.width) / 2
-    radii = Corners(*(max(0, radius - grown) if radius else 0 for radius in actual.radii))
+    sides = tucks(expected, expected.box, actual, box)
+    tucked = (max(sides[corner], sides[corner - 1]) for corner in range(4))
+    radii = Corners(
+        *(max(0, radius - grown + more) if radius else 0 for radius, more in zip(actual.radii, tucked, strict=True))
+    )
 
     def errors_from(designed: Corners) -> list[float]:
         return [
             abs(expected_radius - actual_radius)
-            for expected_radius, actual_radius in zip(designed, radii, strict=True)
+            for corner, (expected_radius, actual_radius) in enumerate(zip(designed, radii, strict=True))
             if abs(expected_radius - actual_radius) > tolerances.RADIUS
             and not (_is_round(expected_radius, expected.box) and _is_round(actual_radius, box))
+            and not export.is_flat(_corner(expected.box, corner, max(expected_radius, actual_radius)))
         ]
 
     if not (errors := errors_from(expected.radii)):
@@ -80,7 +87,14 @@ def _radii(expected: Surface[Layer], actual: Surface[Element]) -> Iterator[Misma
         actual=actual.radii.css,
         size=max(errors),
         condition=condition,
+        secondary=may_be_clipped,  # any other fault in the box would bear it out
     )
+
+
+def _corner(box: Box, corner: int, radius: float) -> Box:
+    """With a little of what is round it. Where all that has one colour, the corner is covered or lost in its ground."""
+    right, bottom = corner in (1, 2), corner in (2, 3)
+    return Box(box.x + right * (box.width - radius), box.y + bottom * (box.height - radius), radius, radius).grown(1)
 
 
 def _is_round(radius: float, box: Box) -> bool:
@@ -94,7 +108,7 @@ def _rounded(actual: Surface[Element]) -> Element:
     return next(rounded, actual.owner)
 
 
-def _drawing(shape: Shape[Layer], partner: Shape[Element]) -> Iterator[Mismatch]:
+def _drawing(shape: Shape[Layer], partner: Shape[Element], export: Export) -> Iterator[Mismatch]:
     expected, actual = shape.surface, partner.surface
     cut_out = actual.shaped and actual.paints and not shape.group and not expected.owner.stroke
     if cut_out and (expected.gradients or actual.gradients):
@@ -106,7 +120,10 @@ def _drawing(shape: Shape[Layer], partner: Shape[Element]) -> Iterator[Mismatch]
     ):
         name = partner.colors[0][0] if partner.colors else "background-color"
         flat = not any(surface.opacity < 1 or surface.blend != "normal" for surface in (expected, actual))
-        if not same_color(expected_color, actual_color):
+        if not (
+            same_color(expected_color, actual_color)
+            or export.overrules(shape.box, expected_color, actual_color.faded(actual.opacity))
+        ):
             message = "The picture itself has another colour." if name == "image" else ""
             yield Mismatch(
                 Check.PAINT,

@@ -70,7 +70,9 @@ class PixelCheck:
         unknown = [
             each for each in region.layer.walk() if each.left_out and contains(each.box.grown(tolerances.WINDOW), box)
         ]
-        if unknown:
+        if unknown and unknown[-1].kind == "vector":
+            message += " The snapshot has no SVG or paths for it, so take its shape from the export."
+        elif unknown:
             message += f" The design has {unknown[-1].left_out[0]} here, which only its export shows."
         on_page = box.moved(region.actual.x - region.expected.x, region.actual.y - region.expected.y)
         return Mismatch(
@@ -90,16 +92,21 @@ class PixelCheck:
         if condition is None:
             return True
         if condition.kind in ("design", "area"):
-            off = np.count_nonzero(area := self._excess[self.expected.window(condition.box)] > tolerances.PROOF_LEVELS)
-            share = 0 if condition.kind == "design" and mismatch.layer in self._faulty else condition.share
-            return bool(off >= max(self._smallest, share * area.size))
+            levels = self._excess[self.expected.window(condition.box)]
+            off = np.count_nonzero(levels > tolerances.PROOF_LEVELS)
+            if off >= max(self._smallest, (condition.share or tolerances.PROOF_SHARE) * levels.size):
+                return True
+            # Stray pixels along a long outline add up, so a small share has to be a fault in its own right.
+            any_share = not condition.share or (condition.kind == "design" and mismatch.layer in self.faulty)
+            is_fault = any(box.intersection(condition.box).area for _, box, _ in self._faults)
+            return bool(any_share and is_fault and off >= self._smallest)
         if condition.kind in ("page", "page-text"):
             return self._differs_on_page(condition.box, is_text=condition.kind == "page-text")
         text = next(text for layer, text in self.paired.texts.items() if layer.box == condition.box)
         return self._letters.markers_differ(text) if condition.kind == "marker" else self._letters.differ(text)
 
     @cached_property
-    def _faulty(self) -> set[Layer]:
+    def faulty(self) -> set[Layer]:
         return {region.layer for region, _, _ in self._faults}
 
     @cached_property

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from dataclasses import replace
 
 from fixui.tools.figma.model import Layer, px
 from fixui.tools.gate import tolerances
@@ -29,15 +30,27 @@ def _with_causes(paired: PairedPage, axis: Axis) -> list[Mismatch]:
         if mismatch := (_alignment if axis is X else _line_height)(text):
             (causes if _shows(text, axis) else doubts[mismatch.expected, mismatch.actual]).append(mismatch)
     suspects: frozenset[Layer] = frozenset(mismatch.layer for mismatch in causes)
-    best = Comparison(paired, axis, suspects).run()
+    best, inferred = Comparison(paired, axis, suspects).run(), list[Mismatch]()
     for group in sorted(doubts.values(), key=len, reverse=True)[:_MOST_TRIALS]:
         if best.mismatches or group[0].size < 2 * tolerances.LENGTH:  # half of that at each end is within tolerance
             more = suspects | {mismatch.layer for mismatch in group}
             tried = Comparison(paired, axis, more).run()
             if _misfit(tried) < _misfit(best) - tolerances.LENGTH:
                 suspects, best = more, tried
-                causes += group
-    return causes + best.mismatches
+                inferred += group
+    if axis is X:
+        inferred = [replace(each, secondary=_is_in_wrong_box(paired, each, best)) for each in inferred]
+    return causes + inferred + best.mismatches
+
+
+def _is_in_wrong_box(paired: PairedPage, alignment: Mismatch, blame: Blame) -> bool:
+    """An alignment is told from where the words lie, which says nothing while their box has another size or place."""
+    text = paired.texts[alignment.layer]
+    lineage = {text.layer, *paired.pairing.expected.ancestors(text.layer)}
+    return any(
+        text.passage.element in each.between or (each.layer in lineage and not each.between)
+        for each in blame.mismatches
+    )
 
 
 def _misfit(blame: Blame) -> float:

@@ -51,6 +51,9 @@ def _condition(expected: Surface[Layer], actual: Surface[Element], side: int) ->
     """A neighbour, or a thin element, may draw the same line."""
     bands = [*expected.bands[side], *actual.bands[side]]
     whole = Band(min(band.inner for band in bands) - 1, max(band.outer for band in bands) + 1, None)
+    is_all_curve = side % 2 and 2 * min(expected.radii) >= expected.box.height - tolerances.TWO_HAIRLINES
+    if is_all_curve and {sum(map(bool, each.bands)) for each in (expected, actual)} == {0, 4}:
+        side = 0  # pixels tell little at the end of a pill, and the ring is there or not as a whole
     area = strip(expected.box, side, whole)
     # The ends belong to the neighbouring sides as well.
     dx, dy = (0, min(whole.width, area.height / 4)) if side % 2 else (min(whole.width, area.width / 4), 0)
@@ -114,7 +117,19 @@ def _written(bands: tuple[Band, ...], edge: tuple[str, ...]) -> str:
     return ", ".join(each) or "none"
 
 
-def compare_lines(shape: Shape[Layer], partner: Shape[Element]) -> Iterator[Mismatch]:
+def _is_doubled(line: Shape[Layer], others: list[Shape[Layer]]) -> bool:
+    """Whether a neighbour's stroke runs right along it, so that the two show as one."""
+    strips = (
+        strip(each.surface.box, side, band)
+        for each in others
+        if each.surface is not line.surface
+        for side in range(4)
+        for band in each.surface.showing_bands(side)
+    )
+    return any(line.box.grown(tolerances.FLUSH).intersection(box).area >= line.box.area / 4 for box in strips)
+
+
+def compare_lines(shape: Shape[Layer], partner: Shape[Element], others: list[Shape[Layer]]) -> Iterator[Mismatch]:
     """A rule, which on either side may be a border, a thin box or a path."""
     axis = Y if shape.box.width > shape.box.height else X
     if partner.kind == "line":
@@ -126,9 +141,8 @@ def compare_lines(shape: Shape[Layer], partner: Shape[Element]) -> Iterator[Mism
     expected = stroke.width if shape.kind == "drawing" and stroke else axis.size(shape.box)
     actual = axis.size(partner.box)
     if partner.kind != "drawing" and not same_width(expected, actual):
-        condition = (
-            PixelCondition("design", shape.box.grown(1 + actual)) if "stroke-width" in shape.owner.silent else None
-        )
+        unsure = "stroke-width" in shape.owner.silent or _is_doubled(shape, others)
+        condition = PixelCondition("design", shape.box.grown(1 + actual)) if unsure else None
         yield Mismatch(
             Check.PAINT,
             shape.owner,

@@ -15,6 +15,7 @@ from fixui.tools.gate.mismatch import Mismatch, PixelCondition
 from fixui.tools.gate.pairing.texts import text_of
 from fixui.tools.gate.scene.axes import contains
 from fixui.tools.gate.scene.box_index import BoxIndex
+from fixui.tools.gate.scene.export import Export
 from fixui.tools.gate.scene.passages import Passage, key_of
 from fixui.tools.gate.scene.shapes import Owner, Shape, Surface
 
@@ -57,7 +58,7 @@ class _Structure:
         # A page with more words of its own than it lacks has other content, whose pictures lie there by chance.
         has_other_content = len(self.pairing.extra_texts) > len(self.pairing.missing_texts)
         pictures = BoxIndex((each, each.box) for each in drawn if not has_other_content)
-        for layer in (each for each in self.pairing.missing_texts if self.paired.export.shows_ink(each.box)):
+        for layer in (each for each in self.pairing.missing_texts if self._shows(each)):
             box = self._on_page(layer)
             over = (each for each in pictures.meeting(box) if each.box.intersection(box).area > _COVERED * box.area)
             if picture := next(over, None):
@@ -76,10 +77,26 @@ class _Structure:
             else:
                 yield self._missing(layer, f'the text "{" ".join(text_of(layer).painted.split())}"', box)
 
+    def _shows(self, text: Layer) -> bool:
+        """Not so under a drawing whose colour is all that the export has there, but for what lies on that in turn."""
+        scene, export, ink = self.pairing.expected, self.paired.export, text.painted or text.box
+        if not export.shows_ink(text.box):
+            return False
+        later = [each for each in self._painting.meeting(ink) if scene.order[each] > scene.order[text]]
+        for cover in (each for each in later if each.kind == "vector" and contains(each.box, ink)):
+            on_it = [each.painted or each.box for each in later if scene.order[each] > scene.order[cover]]
+            if cover.background and export.shows_only(cover.background, ink, but=on_it):
+                return False
+        return True
+
+    @cached_property
+    def _painting(self) -> BoxIndex[Layer]:
+        return BoxIndex((each, each.box) for each in self.pairing.expected.surfaces if each.paints)
+
     def extra_texts(self) -> Iterator[Mismatch]:
         pairing = self.pairing
         for passage in pairing.extra_texts:
-            if not (self._is_unjudged(passage.box) or self._is_lettering(passage)):
+            if not (self._is_unjudged(passage.box) or self._is_lettering(passage) or self._is_buried(passage)):
                 condition = PixelCondition("page-text", passage.box)
                 yield self._extra(passage.element, f'the text "{passage.wording}"', passage.box, condition)
         listed = BoxIndex((text, text.ink) for text in self.paired.texts.values() if text.is_list)
@@ -89,6 +106,14 @@ class _Structure:
             ):
                 condition = PixelCondition("page-text", marker.box)
                 yield self._extra(marker.element, f'the marker "{marker.text}"', marker.box, condition)
+
+    def _is_buried(self, passage: Passage) -> bool:
+        """The design has it too, covered, and under another text. If it showed, that one's ink would differ."""
+        hidden = (each for each in self.pairing.expected.hidden if key_of(text_of(each).painted) == passage.key)
+        boxes = (text.ink for text in self.paired.texts.values() if text.reads_right and not text.unlike_export)
+        return any(self._on_page(each).intersection(passage.box).area for each in hidden) and any(
+            box.intersection(passage.box).area > passage.box.area / 2 for box in boxes
+        )
 
     def _is_lettering(self, passage: Passage) -> bool:
         lettered = (layer for layer in self.pairing.design.layers.values() if passage.key in key_of(layer.lettering))
@@ -100,7 +125,7 @@ class _Structure:
         for shape in self.pairing.missing_shapes:
             bare = self._bare_element(shape)
             if bare and shape.owner not in compared:
-                yield from _tentative(shape.surface, bare)
+                yield from _tentative(shape.surface, bare, self.paired.export)
             elif not bare:
                 condition = PixelCondition("design", shape.box.grown(1))
                 yield replace(
@@ -111,7 +136,7 @@ class _Structure:
             if extra.owner in compared or self._is_unjudged(extra.box) or not extra.surface.visible.area:
                 continue
             if layer := self._bare_layer(extra):
-                yield from _tentative(layer, extra.surface)
+                yield from _tentative(layer, extra.surface, self.paired.export)
                 compared.add(extra.owner)
             else:
                 yield self._extra(extra.owner, _described(extra), extra.box, PixelCondition("page", extra.box.grown(1)))
@@ -172,8 +197,8 @@ class _Structure:
         )
 
 
-def _tentative(expected: Surface[Layer], actual: Surface[Element]) -> Iterator[Mismatch]:
-    for mismatch in paint.compare(expected, actual):
+def _tentative(expected: Surface[Layer], actual: Surface[Element], export: Export) -> Iterator[Mismatch]:
+    for mismatch in paint.compare(expected, actual, export):
         yield replace(
             mismatch,
             condition=mismatch.condition or PixelCondition("design", expected.box.grown(1), tolerances.PROOF_SHARE),

@@ -72,7 +72,7 @@ def _metrics(text: RenderedText, element: Element, run: TextStyle, used: UsedFon
     if (style["font-style"] != "normal") != run.italic:
         yield mismatch("font-style", "italic" if run.italic else "normal", style["font-style"], 4)
     spacing = _length(element, "letter-spacing") * element.zoom
-    if (error := abs(spacing - run.letter_spacing)) > tolerances.LETTER_SPACING:
+    if (error := abs(spacing - run.letter_spacing)) > tolerances.LETTER_SPACING and len(text.passage.key) > 1:
         in_ems = (
             wrong_size and size > 0 and abs(spacing * run.size / size - run.letter_spacing) <= tolerances.LETTER_SPACING
         )
@@ -170,6 +170,9 @@ def _color(paired: PairedPage, text: RenderedText, element: Element, run: TextSt
         expected_color and actual_color.alpha and not same_paint(expected_color, opacity, actual_color, actual_opacity)
     ):
         behind = paired.export.behind(layer.box)
+        is_one_run = len(text.text.runs) == 1  # or the solid ink may be that of another
+        if is_one_run and paired.export.overrules(layer.box, expected_color, actual_color.faded(actual_opacity)):
+            return
         if not (
             behind
             and tolerances.same_color(

@@ -42,9 +42,18 @@ class Comparison:
             self.spans[layer] = text.span(self.axis, own_line_height=suspect, realigned=suspect)
         else:
             children = [] if layer in self.paired.pictures else children_of(layer)
+            before = len(self.blame.mismatches)
             for child in sorted(children, key=lambda child: not child.text):
                 self._visit(child)
-            self.spans[layer] = self._container(layer, children)
+            span = self._container(layer, children)
+            if len(self.blame.mismatches) > before and span.first and not span.whole:
+                span = self._unsettled(span, sum(each.size for each in self.blame.mismatches[before:]))
+            self.spans[layer] = span
+
+    @staticmethod
+    def _unsettled(span: Span, error: float) -> Span:
+        """Content that is centred, or keeps to the end, says less of an unseen frame once a fault has resized it."""
+        return span_of([mark.loosened(mark.at * error) for mark in span.ends], span.drift, span.slack)
 
     def _container(self, layer: Layer, children: list[Layer]) -> Span:
         axis, own = self.axis, self.paired.marks[self.axis.index].get(layer, [])

@@ -225,11 +225,19 @@ class RenderedText:
         box, (top, bottom) = self.layer.box, self._extent(own_line_height)
         start, end = top - box.y, bottom - box.bottom
         slack = tolerances.CAP_HEIGHT * self.style.size if self.text.trimmed else 0.0
+        slack += tolerances.BASELINE if self._hangs_from_a_baseline else 0.0
         if self.layer.vertical.intent == "hug" or not self.wraps:
             return span_of([self._mark(0, start, slack), self._mark(1, end, slack)], end - start)
         share = ALIGNMENT_SHARES[self.text.vertical_align]
         rounding = len(self.lines) * abs(self.style.line_height - self.style.line_pitch)
         return span_of([self._mark(share, start + share * (end - start), slack + share * rounding)], slack=rounding)
+
+    @property
+    def _hangs_from_a_baseline(self) -> bool:
+        """Whether a taller neighbour on the page gives it its place, which browsers round."""
+        block = self.passage.block
+        row = block.parent
+        return bool(row and row.style["align-items"] == "baseline" and block.box.y > row.content_box.y)
 
     def _extent(self, own_line_height: bool) -> tuple[float, float]:
         first, last = self._on_the_baseline(self.lines[0]), self._on_the_baseline(self.lines[-1])

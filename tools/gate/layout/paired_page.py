@@ -10,15 +10,15 @@ from fixui.tools.figma.model.transform import IDENTITY, Transform
 from fixui.tools.gate import tolerances
 from fixui.tools.gate.layout.lines import LIST_INDENT, RenderedText
 from fixui.tools.gate.layout.spans import Mark
+from fixui.tools.gate.layout.tucked import SIDES_OF, tucks
 from fixui.tools.gate.pairing import Pairing
 from fixui.tools.gate.scene.axes import AXES, Axis, X, Y, contains
 from fixui.tools.gate.scene.box_index import BoxIndex
 from fixui.tools.gate.scene.export import Export
 from fixui.tools.gate.scene.passages import Passage
 from fixui.tools.gate.scene.raster import Raster
-from fixui.tools.gate.scene.shapes import Shape, Surface
+from fixui.tools.gate.scene.shapes import Bands, Shape, Surface
 
-_SIDES = ((3, 1), (0, 2))  # for each axis, the sides at its start and end
 _THICK_STROKE = 2  # where the JSON is silent, only a wider stroke is tried in other alignments
 
 
@@ -65,6 +65,7 @@ class PairedPage:
 
     def _edges(self, shape: Shape[Layer], partner: Shape[Element], axis: Axis) -> Iterator[Mark]:
         box = layer_box(shape.surface, partner.surface)
+        box = _grown(box, tucks(shape.surface, shape.box, partner.surface, box))
         for end in (0, 1):
             if self._shows(shape, axis, end) and not self._runs_on(shape, partner, axis, end):
                 # What overflows a clipping ancestor ends where that does.
@@ -76,15 +77,16 @@ class PairedPage:
     def _line_marks(self, shape: Shape[Layer], partner: Shape[Element], axis: Axis) -> Iterator[Mark]:
         thickness = abs(axis.other.size(shape.box) - axis.other.size(partner.box))
         if axis.size(shape.box) > axis.other.size(shape.box):
+            box = _grown(partner.box, tucks(shape.surface, shape.box, partner.surface, partner.box))
             for end in (0, 1):
                 if self._shows(shape, axis, end) and not self._runs_on(shape, partner, axis, end):
-                    shift = axis.at(partner.box, end) - axis.at(shape.box, end)
+                    shift = axis.at(box, end) - axis.at(shape.box, end)
                     yield Mark(end, shift, partner.owner, partner.box, thickness)
             return
         shift = axis.at(partner.box, 0.5) - axis.at(shape.box, 0.5)
         slack = abs(axis.size(shape.box) - axis.size(partner.box)) / 2
         if shape.kind == "line":
-            yield Mark(_SIDES[axis.index].index(shape.side), shift, partner.owner, partner.box, slack)
+            yield Mark(SIDES_OF[axis.index].index(shape.side), shift, partner.owner, partner.box, slack)
         else:
             roomless = tolerances.RULE if axis.size(shape.owner.box) < axis.size(shape.box) else 0
             yield from (Mark(end, shift, partner.owner, partner.box, slack + roomless) for end in (0, 1))
@@ -154,19 +156,23 @@ def layer_box(expected: Surface[Layer], actual: Surface[Element]) -> Box:
     boxes = [actual.box]
     for expected_side in outsets:
         boxes.append(_grown(actual.box, [actual.outset(side) - expected_side[side] for side in range(4)]))
-    if 0 < sum(map(bool, actual.bands)) < 4:  # the rule on one side may be a neighbour's in the design
-        pairs = zip(expected.bands, actual.bands, strict=True)
-        insides = [
-            min(0, actual_side[0].inner) if actual_side and not expected_side else 0
-            for expected_side, actual_side in pairs
-        ]
-        boxes.append(_grown(actual.box, insides))
+    # The rule on one side may be a neighbour's in the design, or on the page, or in both.
+    stray, lacking = _lone_rules(actual.bands, expected.bands), _lone_rules(expected.bands, actual.bands)
+    if any(stray) and any(lacking):
+        boxes.insert(0, _grown(actual.box, [more - less for more, less in zip(lacking, stray, strict=True)]))
+    boxes += [_grown(actual.box, [-width for width in stray]), _grown(actual.box, lacking)]
 
     def misfit(box: Box) -> float:
         nearer, further = sorted(abs(axis.size(box) - axis.size(expected.box)) for axis in (X, Y))
         return round(nearer + further / 100, 3)
 
     return min(boxes, key=misfit)
+
+
+def _lone_rules(bands: Bands, others: Bands) -> list[float]:
+    """The room that a box's rules take in it, on the sides where the other box has none. A whole ring is no rule."""
+    pairs = zip(bands, others, strict=True)
+    return [max(0, -own[0].inner) if own and not other and not all(bands) else 0 for own, other in pairs]
 
 
 def _grown(box: Box, sides: list[float]) -> Box:

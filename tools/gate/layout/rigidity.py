@@ -35,7 +35,11 @@ class Rigidity:
     def follower(self, layer: Layer, axis: Axis) -> tuple[Element, Handle] | None:
         """Something in the next sibling along the flow."""
         following = self._followers.get((layer, axis))
-        return self._contents[following] if following else None
+        if following is None:
+            return None
+        extents = self.paired.pairing.extents
+        is_reordered = axis.at(extents[following], 0.5) < axis.at(extents[layer], 0.5)  # which has its own finding
+        return None if is_reordered else self._contents[following]
 
     def cause(self, start: Element, top: Element, axis: Axis, limits: bool = True) -> Cause | None:
         """The first element on the way up to `top` that is out of the flow, or has a set size."""
@@ -59,7 +63,7 @@ class Rigidity:
             return None
         if (found := self.set_size(holder, axis)) and found[1].startswith("grid-"):
             return found
-        return (holder, "display") if axis is Y and self._has_rows(holder) else None
+        return (holder, "grid-template-rows") if axis is Y and self._has_rows(holder) else None
 
     @cached_property
     def _followers(self) -> dict[tuple[Layer, Axis], Layer]:

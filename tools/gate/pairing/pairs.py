@@ -43,7 +43,10 @@ class Pairing:
     @cached_property
     def missing_shapes(self) -> list[Shape[Layer]]:
         unpaired = (shape for shape in self.expected.shapes if shape not in self.shapes)
-        return [shape for shape in unpaired if not shape.group and shape.owner not in self.drawn_whole]
+        # Kits pile up the states of an icon. The pixels of the one that has a partner say whether the pile is right.
+        piles = {shape.box for shape in self.shapes if shape.kind == "drawing" and not shape.group}
+        lacking = (shape for shape in unpaired if shape.kind != "drawing" or shape.box not in piles)
+        return [shape for shape in lacking if not shape.group and shape.owner not in self.drawn_whole]
 
     @cached_property
     def extra_shapes(self) -> list[Shape[Element]]:

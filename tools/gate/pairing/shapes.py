@@ -15,7 +15,7 @@ from fixui.tools.gate.pairing.assignment import assign
 from fixui.tools.gate.pairing.landmarks import Landmarks, Shift
 from fixui.tools.gate.scene.axes import X, Y, distance
 from fixui.tools.gate.scene.shapes import Shape
-from fixui.tools.gate.tolerances import FRINGE, MOSTLY, TWO_HAIRLINES, same_color
+from fixui.tools.gate.tolerances import FRINGE, MOSTLY, SAME_SIZE, TWO_HAIRLINES, same_color
 
 ShapePairs = dict[Shape[Layer], Shape[Element]]
 Contents = dict[Any, tuple[int, int]]  # for a layer or an element: the first and last of the paired texts in it
@@ -134,14 +134,20 @@ class ShapeMatcher:
         cells: dict[tuple[int, int], list[Shape[Element]]] = defaultdict(list)
         for shape in actual:
             cells[_cell(shape.box)].append(shape)
-        pairs = {}
+        claims: dict[Shape[Element], list[Shape[Layer]]] = defaultdict(list)
         for each in (each for each in expected if not each.group):
             box = each.box.moved(*self.landmarks.shift_near(each.owner))
             column, row = _cell(box)
             near = [shape for x in (-1, 0, 1) for y in (-1, 0, 1) for shape in cells.get((column + x, row + y), ())]
+            if len(near) > 1 and each.kind == "plate":  # a border may be a plate that another all but covers
+                near = [shape for shape in near if _same_size(box, shape.box, SAME_SIZE)]
             if len(near) == 1 and near[0].kind == each.kind and _same_size(box, near[0].box):
-                pairs[near[0]] = each
-        return [(each, partner) for partner, each in pairs.items()]
+                claims[near[0]].append(each)
+        # Of several that lie on one another, the topmost shows, unless the page has the colour of another.
+        return [
+            (max(reversed(shapes), key=lambda shape: _same_color(shape, partner)), partner)
+            for partner, shapes in claims.items()
+        ]
 
     def _costs(self, expected: list[Shape[Layer]], actual: list[Shape[Element]]) -> NDArray[np.float64]:
         expected_boxes = _table([each.seen.moved(*self.landmarks.shift_near(each.owner)) for each in expected])[:, None]
@@ -188,8 +194,8 @@ def _cell(box: Box) -> tuple[int, int]:
     return round(X.at(box, 0.5) / _CELL), round(Y.at(box, 0.5) / _CELL)
 
 
-def _same_size(first: Box, second: Box) -> bool:
-    return abs(first.width - second.width) + abs(first.height - second.height) <= TWO_HAIRLINES
+def _same_size(first: Box, second: Box, within: float = TWO_HAIRLINES) -> bool:
+    return abs(first.width - second.width) + abs(first.height - second.height) <= within
 
 
 def _table(boxes: list[Box]) -> NDArray[np.float32]:

@@ -1,7 +1,7 @@
 """Where Figma and the browser are known to paint differently, and by how many levels."""
 
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import pairwise, product
 
 from fixui.tools.base.geometry import Box
 from fixui.tools.figma.model import Design, Gradient, Layer, Shadow
@@ -9,6 +9,7 @@ from fixui.tools.figma.snapshot.replies import read_box
 from fixui.tools.gate import tolerances
 from fixui.tools.gate.pairing import Pairing
 from fixui.tools.gate.pixels.align import Region
+from fixui.tools.gate.scene.axes import contains
 from fixui.tools.gate.scene.shapes import Band, Surface, strip
 
 ANYTHING = 255
@@ -21,7 +22,10 @@ def allowances(pairing: Pairing, regions: list[Region]) -> Iterator[tuple[Box, i
     yield from _partly_covered(expected.design)
     icons = (region for region in regions if region.drawing and tolerances.is_icon(region.expected))
     yield from ((region.expected, tolerances.DRAWING_LEVELS) for region in icons)
+    yield from _shaved(pairing)
     for layer, surface in expected.surfaces.items():
+        if any(surface.radii) or layer.kind == "vector":
+            yield from _tangents(surface, expected.design)
         # Without a picture on the page there is no resampling to allow for, and a faint one would go unmissed.
         if surface.pictured and pairing.has_picture_at(layer):
             levels = ANYTHING if layer in expected.live_pictures else tolerances.IMAGE_LEVELS
@@ -50,6 +54,28 @@ def _partly_covered(design: Design) -> Iterator[tuple[Box, int]]:
     for side, places in enumerate(zip(on_canvas, own, strict=True)):
         if any(abs(at * scale - round(at * scale)) > tolerances.ROUNDING for at in places):
             yield _around(root, side, Band(-1 / scale, 1 / scale, None)), ANYTHING
+
+
+def _tangents(surface: Surface[Layer], design: Design) -> Iterator[tuple[Box, int]]:
+    """Where a curve runs into the export's own edge, no pixel beyond it shows that this is an edge."""
+    image, pixel = design.image_box, 1 / design.snapshot.scale
+    if contains(image.grown(-pixel), surface.box, 0) or min(surface.box.width, surface.box.height) <= tolerances.WINDOW:
+        return
+    curves = [surface.box] if surface.owner.kind == "vector" else [box for box, _ in _corners(surface, 0)]
+    for curve, side in product(curves, range(4)):
+        if (outermost := curve.intersection(strip(image, side, Band(-pixel, 0, None)))).area:
+            yield outermost, ANYTHING
+
+
+def _shaved(pairing: Pairing) -> Iterator[tuple[Box, int]]:
+    """Chromium cuts a picture off at whole pixels, which shaves ink that reaches an edge between two."""
+    for shape, partner in pairing.shapes.items():
+        if partner.kind == "drawing" and partner.art and min(shape.box.width, shape.box.height) > tolerances.WINDOW:
+            frame, ink = ((box.y, box.right, box.bottom, box.x) for box in (partner.owner.box, partner.box))
+            for side, (edge, inked) in enumerate(zip(frame, ink, strict=True)):
+                is_whole = all(abs(at - round(at)) <= tolerances.SAME_SIZE for at in frame[side % 2 :: 2])
+                if not is_whole and abs(edge - inked) <= tolerances.FLUSH:
+                    yield _around(shape.box, side, Band(-1, tolerances.EDGE_REACH, None)), ANYTHING
 
 
 def _fade(gradient: Gradient) -> int:

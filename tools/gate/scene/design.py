@@ -96,6 +96,8 @@ class DesignScene:
             around.may_clip,
         )
         surface = self.surfaces[layer] = _surface(layer, setting)
+        if layer in self.parents:
+            surface.rims = self.surfaces[self.parents[layer]].rims_within
         if layer.clips or layer in self._silent_clips:
             setting = replace(setting, window=window.intersection(layer.box), clip=surface)
         elif "clips" in layer.silent and any(surface.radii) and layer.children:

@@ -1,5 +1,7 @@
 """What Figma's export shows that its JSON doesn't say. Without an export, the JSON is taken at its word."""
 
+from dataclasses import replace
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -11,6 +13,7 @@ from fixui.tools.gate.scene.raster import Raster, contrast, difference
 
 _INK_MARGIN = 3  # for a stroke that is wider than the JSON says
 _SAMPLES = 499  # a prime, so that the samples don't line up in columns
+_SOLID_SHARE = 0.005  # of an area; fewer pixels in one colour may be an edge that never reaches the full one
 _INKED = 0.1  # of the deepest ink; less is the ringing of an edge
 
 
@@ -31,6 +34,34 @@ class Export:
     def shows_ink(self, text: Box) -> bool:
         """Not so for a text in the colour of its ground, or one that something plain covers."""
         return self.raster is None or contrast(self.raster.crop(text.grown(-1))) > tolerances.FLAT_LEVELS
+
+    def shows_only(self, color: Color, box: Box, but: list[Box]) -> bool:
+        """Whether an opaque colour is all that an area has, apart from some parts of it."""
+        if self.raster is None or color.alpha < 1:
+            return False
+        off = difference(self.raster.crop(box), np.array(color.channels, np.uint8))
+        area = replace(self.raster, x=box.x, y=box.y)
+        for part in but:
+            off[area.window(part.grown(1))] = 0
+        return int(off.max()) <= tolerances.FLAT_LEVELS
+
+    def is_flat(self, box: Box) -> bool:
+        if self.raster is None or not contains(self.raster.box, box, 0):
+            return False
+        return contrast(self.raster.crop(box)) <= tolerances.COLOR_LEVELS
+
+    def overrules(self, box: Box, stated: Color, found: Color) -> bool:
+        """Whether an area's solid ink has the page's colour, and nothing there has the one that the JSON states."""
+        behind = self.behind(box)
+        if self.raster is None or behind is None or min(stated.alpha, found.alpha) < 1:
+            return False
+        pixels = self.raster.crop(box)
+        from_stated, from_found, depth = (
+            difference(pixels, np.array(color.channels, np.uint8)) for color in (stated, found, behind)
+        )
+        deepest = depth >= int(depth.max()) - 1
+        is_solid = depth.max() > tolerances.DRAWING_LEVELS and deepest.mean() > _SOLID_SHARE
+        return bool(is_solid and from_found[deepest].max() <= 1 and from_stated.min() > tolerances.COLOR_LEVELS)
 
     def shows_edge(self, box: Box, axis: Axis, end: int, reach: float) -> bool:
         """Whether the colour changes anywhere across one edge of a box."""

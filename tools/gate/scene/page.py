@@ -15,6 +15,7 @@ from fixui.tools.gate.scene.axes import contains
 from fixui.tools.gate.scene.design import EVERYWHERE
 from fixui.tools.gate.scene.edges import is_masked_to_a_ring, read_background_as_edge, read_edges
 from fixui.tools.gate.scene.shapes import (
+    NO_RIMS,
     Shape,
     Surface,
     clipped_radii,
@@ -87,6 +88,7 @@ class PageScene:
             blend=parent.blend if parent and blend == "normal" else blend,
             opacity=own_opacity(element) * (parent.opacity if parent else 1),
             shaped=_is_cut_out(element) or bool(parent and parent.shaped),
+            rims=parent.rims_within if parent else NO_RIMS,
             turned=element.turned,
         )
         clips = [style[name] != "visible" and style["display"] != "inline" for name in ("overflow-x", "overflow-y")]

@@ -12,7 +12,7 @@ from fixui.tools.figma.model import Corners, Shadow
 from fixui.tools.gate.scene.axes import contains, edges
 from fixui.tools.gate.scene.box_index import BoxIndex
 from fixui.tools.gate.scene.css import as_gradient
-from fixui.tools.gate.tolerances import FLUSH, ROUNDING, TWO_HAIRLINES, same_color
+from fixui.tools.gate.tolerances import FLUSH, ROUNDING, SAME_SIZE, TWO_HAIRLINES, same_color
 
 Owner = TypeVar("Owner")
 _OFF_THE_HALF = 0.13  # keeps halves and 64ths of a pixel away from where rounding turns
@@ -31,6 +31,20 @@ class Band(NamedTuple):
         return self.outer - self.inner
 
 
+class Rim(NamedTuple):
+    """Where an ancestor's stroke lies along one side, as coordinates."""
+
+    inner: float
+    outer: float
+
+    def under(self, at: float) -> float | None:
+        """How far an edge lies under the stroke; None if it doesn't meet it."""
+        depth = at - self.inner if self.outer > self.inner else self.inner - at
+        return depth if -SAME_SIZE <= depth <= abs(self.outer - self.inner) + SAME_SIZE else None
+
+
+Rims = tuple[Rim | None, ...]
+NO_RIMS: Rims = (None,) * 4
 Bands = tuple[tuple[Band, ...], ...]  # for top, right, bottom and left
 NO_BANDS: Bands = ((), (), (), ())
 
@@ -50,6 +64,7 @@ class Surface(Generic[Owner]):
     edge_property: str = "background-image"  # the one that holds them, on the page
     radii: Corners = field(default_factory=Corners)  # as painted, with the corners that an ancestor clips
     radii_if_clipped: Corners | None = None  # where a reduced JSON doesn't say whether a rounded ancestor clips
+    rims: Rims = NO_RIMS  # for each side, the stroke of the nearest ancestor that has one there
     shadows: tuple[Shadow, ...] = ()
     blur: float = 0.0
     backdrop_blur: float = 0.0
@@ -98,6 +113,18 @@ class Surface(Generic[Owner]):
 
     def outset(self, side: int) -> float:
         return max([0.0, *(band.outer for band in self.bands[side])])
+
+    @property
+    def rims_within(self) -> Rims:
+        """Those of its children."""
+        if self.turned or not any(self.bands):
+            return self.rims
+        box = self.box
+        sides = zip(self.bands, (box.y, box.right, box.bottom, box.x), (-1, 1, 1, -1), self.rims, strict=True)
+        return tuple(
+            Rim(edge + outwards * bands[0].inner, edge) if bands and bands[0].inner < 0 else rim
+            for bands, edge, outwards, rim in sides
+        )
 
     def _lost_in_fill(self, band: Band) -> bool:
         shown = self.shown
@@ -179,16 +206,15 @@ def clipped_radii(box: Box, radii: Corners, clip: Box, clip_radii: Corners) -> C
 def stack(surfaces: list[Surface[Owner]], backdrop: Color) -> list[Surface[Owner]]:
     """Merges the surfaces that share a box, and tells each what is behind it. They come in painting order."""
     merged: dict[tuple[int, ...], Surface[Owner]] = {}
+    insides: dict[tuple[int, ...], Surface[Owner]] = {}  # what fills the room within a stroke is that box's fill
     for index, surface in enumerate(surfaces):
-        key = (
-            (index,)
-            if surface.turned or surface.shaped
-            else tuple(round(edge + _OFF_THE_HALF) for edge in edges(surface.box))
-        )
-        if key in merged:
-            _merge(merged[key], surface)
+        key = (index,) if surface.turned or surface.shaped else _key(surface.box)
+        if below := merged.get(key) or (None if any(surface.bands) or surface.shadows else insides.get(key)):
+            _merge(below, surface)
         else:
             merged[key] = surface
+            if any(surface.bands) and len(key) > 1:
+                insides[_key(_within_stroke(surface))] = surface
     stacked = list(merged.values())
     places = BoxIndex((index, surface.visible) for index, surface in enumerate(stacked))
     for index, surface in enumerate(stacked):
@@ -198,6 +224,15 @@ def stack(surfaces: list[Surface[Owner]], backdrop: Color) -> list[Surface[Owner
         whole = below is not None and contains(below.visible, surface.visible) and not below.shaped
         surface.behind = backdrop if below is None else below.shown if whole else None
     return stacked
+
+
+def _key(box: Box) -> tuple[int, ...]:
+    return tuple(round(edge + _OFF_THE_HALF) for edge in edges(box))
+
+
+def _within_stroke(surface: Surface[Owner]) -> Box:
+    box, (top, right, bottom, left) = surface.box, (max(0, -side[0].inner) if side else 0 for side in surface.bands)
+    return Box.from_edges(box.x + left, box.y + top, box.right - right, box.bottom - bottom)
 
 
 def _merge(below: Surface[Owner], above: Surface[Owner]) -> None:

@@ -1,0 +1,200 @@
+"""Designs and pages that are built otherwise and show the same; and slips in them, which get no untrue finding."""
+# ruff: noqa: E501
+
+from dataclasses import replace
+
+import pytest
+
+from fixui.tools.figma.model import build_design
+from fixui.tools.gate.design_reference import DesignReference
+from tests.support.designs import Sketch, summary
+
+
+async def judge_edited(studio, sketch, edit, body=None, css=None):
+    """`edit` changes the sketch's nodes, which it gets by name. The export stays."""
+    snapshot = (await studio.design(sketch)).snapshot
+
+    def edited(node):
+        return node | {"children": [edited(child) for child in node.get("children", [])]} | edit.get(node["name"], {})
+
+    reference = DesignReference(build_design(replace(snapshot, node=edited(snapshot.node))))
+    async with studio.renderer.open(studio.mount(body or sketch.body, css or sketch.css), reference.frame) as view:
+        return await reference.judge(view)
+
+
+TABS = Sketch(
+    """<div class="tabs" data-size="fixed fixed"><div class="on" data-size="fill fill"><p>Day</p></div>
+    <div class="off" data-size="fill fill"><p>Week</p></div></div>""",
+    """.tabs { display: flex; width: 160px; height: 40px; border-radius: 8px; overflow: hidden; background: #fff }
+    .on, .off { display: flex; flex: 1; justify-content: center; align-items: center } .on { background: #fbcfe8 }
+    .tabs { outline: 1px solid #555; outline-offset: -1px }""",
+)
+STROKED = {
+    "tabs": {
+        "strokes": [{"type": "SOLID", "color": {"r": 1 / 3, "g": 1 / 3, "b": 1 / 3, "a": 1}}],
+        "individualStrokeWeights": dict.fromkeys(("top", "right", "bottom", "left"), 1),
+    }
+}
+
+
+@pytest.mark.parametrize(
+    ("css", "found"), [("", set()), ("padding-left: 1px", {"padding-left"}), ("border-radius: 10px", {"border-radius"})]
+)
+async def test_a_child_under_a_stroke_may_lie_within_a_border(studio, css, found):
+    css = TABS.css + f".tabs {{ outline: 0; border: 1px solid #555; {css} }}"
+    names = {each.property for each in (await judge_edited(studio, TABS, STROKED, css=css)).findings}
+    assert names >= found if found else not names
+
+
+FIELD = Sketch(
+    '<div class="field" data-size="fixed hug"><p>Lisbon</p></div>',
+    ".field { display: flex; width: 120px; padding: 8px; border: 1px solid #555; border-radius: 8px; background: #eee }",
+)
+
+
+@pytest.mark.parametrize(
+    "css",
+    [
+        ".field { background: none; overflow: hidden } p { background: #eee }",
+        ".field { border: 0; padding: 1px; background: #555 } p { background: #eee; border-radius: 7px }",
+    ],
+    ids=["a child has the fill", "a plate behind is the border"],
+)
+async def test_a_fill_and_its_border_may_be_two_elements(studio, css):
+    sketch = Sketch(f'<div class="form">{FIELD.body}</div>', FIELD.css + ".form { display: flex; padding: 4px }")
+    assert summary(await studio.judge(sketch, ".field { padding: 0 } p { flex: 1; padding: 8px }" + css)) == []
+
+
+async def test_the_next_row_may_draw_a_filled_rows_rule(studio):
+    rows = "".join(f'<div class="row {at}" data-size="fill hug"><p>Row {at}</p></div>' for at in "abc")
+    sketch = Sketch(
+        f'<div class="list" data-size="fixed hug">{rows}</div>',
+        """.list { display: flex; flex-direction: column; width: 120px; padding: 4px; background: #fff }
+        .row { display: flex; padding: 8px; background: #fde68a } .b { background: #bfdbfe }
+        .a, .b { border-bottom: 1px solid #555 }""",
+    )
+    css = ".a, .b { border-bottom: 0 } .b, .c { border-top: 1px solid #555 }"
+    assert summary(await studio.judge(sketch, css)) == []
+
+
+SWITCH = Sketch(
+    """<div class="switch" data-size="fixed fixed"><div class="track" data-size="fixed fixed"></div>
+    <p class="old">Search</p><div class="pill" data-size="fixed fixed"></div><p class="new">Posts</p></div>""",
+    """.switch { position: relative; width: 200px; height: 40px } .switch > * { position: absolute }
+    .track { inset: 0; background: #ddd; border-radius: 20px } p { left: 28px; top: 8px } .old { color: #999 }
+    .pill { left: 4px; top: 4px; width: 96px; height: 32px; background: #fff; border-radius: 16px }""",
+)
+AS_VECTORS = {name: {"type": "VECTOR"} for name in ("track", "pill")}
+PLAIN_SWITCH = '<div class="switch"><div class="pill"></div><p>Posts</p></div>'
+
+
+@pytest.mark.parametrize(
+    ("css", "found"), [("", []), (".pill { border-radius: 8px }", [("pill", "border-radius", "16px", "8px")])]
+)
+async def test_a_vector_that_shows_as_a_box_is_one(studio, css, found):
+    css = SWITCH.css + ".switch { background: #ddd; border-radius: 20px }" + css
+    assert summary(await judge_edited(studio, SWITCH, AS_VECTORS, PLAIN_SWITCH, css)) == found
+
+
+async def test_covered_text_may_be_on_the_page_only_if_it_is_covered(studio):
+    assert summary(await studio.judge(SWITCH)) == []
+    assert summary(await studio.judge(SWITCH, ".old { z-index: 1; color: #000 }")) != []
+
+
+async def test_a_vector_of_another_shape_stays_one_and_hides_text(studio):
+    sketch = replace(SWITCH, css=SWITCH.css + ".pill { clip-path: polygon(0 0, 100% 0, 85% 100%, 0 100%) }")
+    snapshot = (await studio.design(sketch)).snapshot
+    children = [each | AS_VECTORS.get(each["name"], {}) for each in snapshot.node["children"]]
+    design = build_design(replace(snapshot, node=snapshot.node | {"children": children}))
+    assert [each.kind for each in design.root.children] == ["box", "text", "vector", "text"]
+    body = sketch.body.replace('<p class="old">Search</p>', "")
+    assert summary(await judge_edited(studio, sketch, AS_VECTORS, body)) == []
+
+
+async def test_a_corner_may_be_rounded_twice(studio):
+    sketch = Sketch(
+        '<div class="bar" data-size="fixed fixed"><div class="end" data-size="fill fill"></div></div>',
+        ".bar { display: flex; width: 120px; height: 40px } .end { flex: 1; background: #111; border-radius: 20px }",
+    )
+    assert summary(await studio.judge(sketch, ".bar { border-radius: 20px; overflow: hidden }")) == []
+
+
+RING = '<path fill-rule="evenodd" d="M0 0h20v20H0zM2 2v16h16V2z"/>'
+PILE = Sketch(
+    f"""<div class="tab" data-size="fixed fixed"><svg class="rest" data-size="fixed fixed"></svg>
+    <svg class="icon" data-size="fixed fixed">{RING}</svg></div>""",
+    """.tab { position: relative; width: 40px; height: 40px; background: #eee } .rest { fill: #a00 }
+    svg { position: absolute; left: 10px; top: 10px; width: 20px; height: 20px; fill: #333 }""",
+)
+
+
+@pytest.mark.parametrize(
+    ("icon", "css", "found"),
+    [
+        (RING, "", []),
+        (RING, ".tab { background: #fff }", [("tab", "background-color", "#eeeeee", "#ffffff")]),
+        ('<path d="M0 0h20v20H0z"/>', "", [("icon", "pixels", "as in the export", "another shape")]),
+    ],
+)
+async def test_one_icon_stands_for_a_pile_of_its_states(studio, icon, css, found):
+    assert summary(await studio.judge(PILE, css, body=f'<div class="tab"><svg>{icon}</svg></div>')) == found
+
+
+COLUMN = Sketch(
+    """<div class="page" data-size="fixed hug"><p>Top</p><div class="frame" data-size="fill fixed">
+    <div class="lines"><p>One</p><p>Two</p><p>Three</p></div></div></div>""",
+    """.page, .frame, .lines { display: flex; flex-direction: column } .page { width: 120px; background: #fff }
+    .frame { height: 160px; justify-content: center } .lines { gap: 20px }""",
+)
+
+
+@pytest.mark.parametrize(
+    ("css", "found"),
+    [
+        (".frame { justify-content: start; padding-top: 24px } .lines { gap: 16px }", ["row-gap"]),
+        (".lines { display: grid } .lines p:first-child { order: 1 }", ["order"]),
+    ],
+)
+async def test_what_follows_from_a_slip_is_no_finding(studio, css, found):
+    assert [each.property for each in (await studio.judge(COLUMN, css)).findings] == found
+
+
+LABEL = Sketch(
+    '<div class="tag" data-size="fixed hug"><p data-size="fill hug">New</p></div>',
+    ".tag { display: flex; width: 160px; padding: 8px; background: #eee } p { flex: 1 }",
+)
+
+
+@pytest.mark.parametrize(("css", "found"), [("", ["text-align"]), (".tag { padding-left: 20px }", ["padding-left"])])
+async def test_an_alignment_is_named_only_in_the_right_box(studio, css, found):
+    assert [each.property for each in (await studio.judge(LABEL, "p { text-align: center }" + css)).findings] == found
+
+
+async def test_no_contrast_is_noted_where_the_design_has_no_ground(studio):
+    verdict = await studio.judge(Sketch('<div class="note"><p>Faint</p></div>', ".note { display: flex; color: #bbb }"))
+    assert (verdict.outcome, [note for note in verdict.notes if note.kind == "design"]) == ("pass", [])
+
+
+RED = {"fills": [{"type": "SOLID", "color": {"r": 1, "g": 0, "b": 0, "a": 1}}]}
+
+
+@pytest.mark.parametrize(("css", "found"), [("", []), ("p { color: #374151 }", ["color"])])
+async def test_the_export_overrules_a_colour_that_it_lacks(studio, css, found):
+    sketch = Sketch('<div class="tag"><p>Paid</p></div>', ".tag { display: flex; background: #eee; font-weight: 600 }")
+    verdict = await judge_edited(studio, sketch, {"p": RED}, css=sketch.css + css)
+    assert [each.property for each in verdict.findings] == found
+
+
+async def test_values_that_cannot_show_are_not_held(studio):
+    blurred = '{"effects": [{"type": "BACKGROUND_BLUR", "radius": 8}]}'
+    sketch = Sketch(
+        f"""<div class="sheet" data-size="fixed fixed"><div class="back" data-size="fixed fixed"></div>
+        <div class="front" data-size="fixed fixed" data-figma='{blurred}'></div><p>7</p></div>""",
+        """.sheet { position: relative; width: 100px; height: 80px; background: #fff } .sheet > * { position: absolute }
+        .back { inset: 10px 10px 20px; border-radius: 8px; background: #f59e0b } p { left: 40px; letter-spacing: 0.5px }
+        .front { inset: 40px 0 0; background: #111 }""",
+    )
+    assert summary(await studio.judge(sketch, ".back { border-radius: 8px 8px 0 0 } p { letter-spacing: 0 }")) == []
+    assert [each.property for each in (await studio.judge(sketch, ".back { border-radius: 0 }")).findings] == [
+        "border-radius"
+    ]
