@@ -8,6 +8,7 @@ from pathlib import Path
 from fixui.loop.records.runs import RECORD_NAME, REPORT_NAME, Run, list_runs
 from fixui.loop.review.next_steps import is_unfinished_batch
 from fixui.tools.base.errors import FixuiError
+from fixui.tools.git.spare import drop_spares
 from fixui.tools.git.worktree import sweep_worktrees
 
 
@@ -33,6 +34,7 @@ def clean_run(run: Run) -> Cleaned:
 def _clean(runs: Sequence[Run], unfinished: list[Run]) -> Cleaned:
     for run in runs:
         _remove(run.folder)
+    drop_spares()
     return Cleaned(list(runs), unfinished, len(sweep_worktrees()))
 
 

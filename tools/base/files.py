@@ -2,10 +2,14 @@
 
 import os
 import shutil
+import time
 import uuid
 from pathlib import Path
 
 Stamp = tuple[int, int, int]
+FullStamp = tuple[int, int, int, int]
+
+SETTLED_NANOSECONDS = 2 * 10**9  # the tick of the coarsest file system's clock
 
 
 def write_atomically(file: Path, data: bytes) -> None:
@@ -33,3 +37,14 @@ def stamp_of(file: Path | str) -> Stamp | None:
     except OSError:
         return None
     return status.st_mtime_ns, status.st_ctime_ns, status.st_size
+
+
+def full_stamp(status: os.stat_result) -> FullStamp:
+    """With the inode, since a file keeps its times when its folder takes the place of another."""
+    return status.st_mtime_ns, status.st_ctime_ns, status.st_size, status.st_ino % 2**64
+
+
+def settled_stamp(status: os.stat_result) -> FullStamp | None:
+    """None for what is so new that it could be written again and keep its stamp."""
+    is_settled = max(status.st_mtime_ns, status.st_ctime_ns) < time.time_ns() - SETTLED_NANOSECONDS
+    return full_stamp(status) if is_settled else None

@@ -16,6 +16,7 @@ from filelock import FileLock, Timeout
 from fixui.tools.base.home import home_folder
 from fixui.tools.base.links import is_link
 from fixui.tools.git.repository import GitError, Repository
+from fixui.tools.git.spare import spare_copies
 from fixui.tools.git.worktree_copy import WorktreeCopy, copy_checkout
 
 _PREFIX = "fixui-"
@@ -45,10 +46,10 @@ class Worktree:
 
 @contextmanager
 def open_worktree(checkout: Repository, base: str | None) -> Iterator[Worktree]:
-    with _registered(checkout, base) as tree:
+    with _registered(checkout, base) as tree, spare_copies(checkout.root, tree.root) as copies:
         originals = tree.root.with_name("originals")
         originals.mkdir()
-        copy = copy_checkout(checkout, base, tree.root, originals)
+        copy = copy_checkout(checkout, base, tree.root, originals, copies)
         if base:
             tree.git("read-tree", "--no-sparse-checkout", base)  # for the project's own tools, which may ask git
         yield Worktree(checkout, tree.root, base, copy, originals)

@@ -14,10 +14,12 @@ from pathlib import Path
 
 from fixui.tools.base.copying import CACHES, UNNEEDED, is_bulk
 from fixui.tools.base.errors import FixuiError
+from fixui.tools.base.files import settled_stamp
 from fixui.tools.base.folders import is_run_record
 from fixui.tools.base.links import make_link
 from fixui.tools.base.protection import is_secret
 from fixui.tools.git.repository import Repository
+from fixui.tools.git.spare import Copies
 
 NEVER_COPIED = {*CACHES, "venv"}
 _LARGEST_UNTRACKED_FILE = 100 * 2**20
@@ -38,7 +40,7 @@ class WorktreeCopy:
 
 @dataclass(frozen=True)
 class _Listing:
-    tracked: set[Path]
+    tracked: set[str]  # plain names, as there may be very many
     unwatched: dict[Path, str]  # marked assume-unchanged or skip-worktree, with the blob that the index has
     untracked: set[Path]
     ignored: list[Path]
@@ -46,24 +48,31 @@ class _Listing:
     nested: list[Path]  # repositories that aren't submodules
 
 
-def copy_checkout(checkout: Repository, base: str | None, tree: Path, originals: Path) -> WorktreeCopy:
-    """Fills `tree`, and keeps a second copy of the uncommitted work in `originals`, where nothing edits it."""
+def copy_checkout(checkout: Repository, base: str | None, tree: Path, originals: Path, copies: Copies) -> WorktreeCopy:
+    """Fills `tree`, and keeps a second copy of the uncommitted work in `originals`, where nothing edits it.
+
+    `copies` are what the tree holds already, and afterwards what may outlast the run: no secret or uncommitted work.
+    """
     listing = _list(checkout)
     too_large: list[Path] = []
     files = set(_visible_files(checkout, listing, too_large))
     own = tree.parent.parent  # FIXUI_HOME may lie inside the checkout
     if own.is_relative_to(checkout.root):
-        files = {file for file in files if not file.is_relative_to(own.relative_to(checkout.root))}
-    for link in _copy_files(files, checkout.root, tree):
+        inside = f"{own.relative_to(checkout.root).as_posix()}/"
+        files = {name for name in files if not name.startswith(inside)}
+    copies.keep_only(files, checkout.root, tree)
+    for link in _copy_files(files - copies.stamps.keys(), checkout.root, tree, copies):
         _make_link(tree / link, _destination(link, checkout.root, tree))
     hidden = frozenset(_drop_hidden_edits(checkout, listing.unwatched, tree))
 
     # Plumbing, unlike `git status` and `git diff`, never writes to the index.
     differing = checkout.entries("diff-index", "--name-only", "--ignore-submodules", base, "--") if base else []
-    edited = set(map(Path, differing)) if base else listing.tracked
-    uncommitted = edited | (listing.untracked & files)
-    for link in _copy_files(uncommitted, tree, originals):
+    edited = set(map(Path, differing if base else listing.tracked))
+    uncommitted = edited | {path for path in listing.untracked if path.as_posix() in files}
+    for link in _copy_files(map(Path.as_posix, uncommitted), tree, originals):
         _make_link(originals / link, (checkout.root / link).readlink())
+    for path in uncommitted | hidden:
+        copies.stamps.pop(path.as_posix(), None)
     nested = (*listing.submodules, *listing.nested)
     return WorktreeCopy(frozenset(uncommitted), hidden, tuple(listing.ignored), nested, tuple(too_large))
 
@@ -93,7 +102,7 @@ def _list(repository: Repository) -> _Listing:
         if mode == _SUBMODULE_MODE:
             listing.submodules.append(Path(name))
             continue
-        listing.tracked.add(Path(name))
+        listing.tracked.add(name)
         if (tag == "S" or tag.islower()) and os.path.lexists(repository.root / name):
             listing.unwatched[Path(name)] = blob
     skipped = [f"--exclude={name}" for name in NEVER_COPIED]
@@ -113,17 +122,18 @@ def _list(repository: Repository) -> _Listing:
     return listing
 
 
-def _visible_files(repository: Repository, listing: _Listing, too_large: list[Path]) -> Iterator[Path]:
+def _visible_files(repository: Repository, listing: _Listing, too_large: list[Path]) -> Iterator[str]:
     root = repository.root
     yield from listing.tracked
     ignored = (path for path in listing.ignored if path.name not in UNNEEDED and not _in_run_record(root, path))
     for path in (*listing.untracked, *listing.nested, *ignored):
         if NEVER_COPIED.isdisjoint(path.parts):
-            yield from _files_if_few(root, path, too_large)
+            yield from map(Path.as_posix, _files_if_few(root, path, too_large))
     for folder in listing.submodules:
         if (root / folder / ".git").exists():
             submodule = Repository(root / folder)
-            yield from (folder / file for file in _visible_files(submodule, _list(submodule), too_large))
+            names = _visible_files(submodule, _list(submodule), too_large)
+            yield from map(f"{folder.as_posix()}/".__add__, names)
 
 
 def _in_run_record(root: Path, path: Path) -> bool:
@@ -164,23 +174,26 @@ def _size(path: Path) -> int:
         return 0
 
 
-def _copy_files(paths: Iterable[Path], source: Path, target: Path) -> list[Path]:
+def _copy_files(names: Iterable[str], source: Path, target: Path, copies: Copies | None = None) -> list[Path]:
     """Returns the symlinks among them. Those are made last, so that nothing is ever written through one."""
     links = []
     made = set()
-    for path in paths:
+    for name in sorted(names):  # a disk is quicker one folder at a time
+        original, copy, folder = f"{source}/{name}", f"{target}/{name}", name.rpartition("/")[0]
         try:
-            mode = (source / path).lstat().st_mode
+            status = os.lstat(original)
         except (FileNotFoundError, NotADirectoryError, PermissionError):
             continue  # deleted, or outside a sparse checkout
-        if path.parent not in made:
-            (target / path.parent).mkdir(parents=True, exist_ok=True)
-            made.add(path.parent)
-        if stat.S_ISLNK(mode):
-            links.append(path)
-        elif stat.S_ISREG(mode) and os.access(source / path, os.R_OK):
-            shutil.copyfile(source / path, target / path)
-            (target / path).chmod(stat.S_IMODE(mode) | stat.S_IWUSR)
+        if folder not in made:
+            (target / folder).mkdir(parents=True, exist_ok=True)
+            made.add(folder)
+        if stat.S_ISLNK(status.st_mode):
+            links.append(Path(name))
+        elif stat.S_ISREG(status.st_mode) and os.access(original, os.R_OK):
+            stamp = settled_stamp(status)
+            Path(shutil.copyfile(original, copy)).chmod(stat.S_IMODE(status.st_mode) | stat.S_IWUSR)
+            if copies and not is_secret(Path(name)):
+                copies.note(name, stamp, copy)
     return links
 
 

@@ -2,6 +2,7 @@ import pytest
 
 from fixui.tools.base.errors import FixuiError
 from fixui.tools.git.repository import Repository
+from fixui.tools.git.spare import Copies
 from fixui.tools.git.worktree_copy import copy_checkout
 from fixui.tools.project.layout import project_files, workspace_root
 from fixui.tools.project.packages import link_packages
@@ -77,7 +78,8 @@ def test_a_server_and_a_worktree_leave_the_same_ignored_folders_behind(tmp_path,
     repo = make_repo(tmp_path / "repo", {".gitignore": "\n".join(sizes), **files})
     served, worktree = ServerCopy(repo, [repo]), tmp_path / "home/run/tree"
     served.sync()
-    copy_checkout(Repository(repo), "HEAD", worktree, tmp_path / "originals")
+    worktree.mkdir(parents=True)
+    copy_checkout(Repository(repo), "HEAD", worktree, tmp_path / "originals", Copies())
     for copy in (served.top, worktree):
         assert [folder for folder in sizes if (copy / folder).exists()] == ["tokens"]
     served.remove()
