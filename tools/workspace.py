@@ -3,18 +3,21 @@
 import codecs
 import difflib
 import os
+import re
 from collections.abc import Collection, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import cached_property
 from pathlib import Path
 
 from fixui.tools.base.errors import FixuiError
 from fixui.tools.base.files import write_atomically
 from fixui.tools.base.folders import is_run_record, real_path
-from fixui.tools.base.protection import generator_of, is_secret, kind_by_name, plain_name
+from fixui.tools.base.links import is_link
+from fixui.tools.base.protection import generator_of, is_secret, is_secret_name, kind_by_name, plain_name
 from fixui.tools.base.secrets import REDACTED, Redactor
 
 _UNLISTED = {"node_modules", "dist", "storybook-static", "__pycache__", "venv"}
+_ESCAPE = re.compile(r"[\udc80-\udcff]")
 
 
 class WorkspaceError(FixuiError):
@@ -143,10 +146,9 @@ class Workspace:
 
     def read(self, path: str | Path) -> str:
         """The text, with no BOM and with "\\n" for line endings. Bytes that aren't UTF-8 are surrogate escapes."""
-        data = self.read_bytes(path)
-        if b"\0" in data:
+        if (text := text_in(self.read_bytes(path))) is None:
             raise WorkspaceError(f"{path} is not a UTF-8 text file.")
-        return _decode(data).replace("\r\n", "\n")
+        return text
 
     def write_bytes(self, path: str | Path, data: bytes | None) -> None:
         """None removes the file."""
@@ -174,7 +176,7 @@ class Workspace:
         before = _decode(original)
         if text.count(REDACTED) > before.count(REDACTED):
             raise WorkspaceError(f"{REDACTED} stands for a secret, and can't be written: edit around that part.")
-        if any(map(_is_escape, before)) and not all(letter.isascii() or letter in before for letter in set(text)):
+        if _ESCAPE.search(before) and not all(letter.isascii() or letter in before for letter in set(text)):
             raise WorkspaceError(f"{path} is not UTF-8, so new text in it must be ASCII: use escapes or entities.")
         mark = codecs.BOM_UTF8 if original.startswith(codecs.BOM_UTF8) else b""
         text = _with_endings_of(before, text.removeprefix("\ufeff"))
@@ -182,17 +184,29 @@ class Workspace:
 
     def files(self, folder: str | Path | None = None) -> Iterator[Path]:
         """Readable files under a folder (the project's by default), less dependencies, output and hidden ones."""
-        for parent, folders, names in os.walk(self.resolve(folder or self.project_root)):
-            folders[:] = sorted(name for name in folders if self._is_listed(Path(parent, name)))
-            above = Path(parent).relative_to(self.repo_root)
-            yield from (
-                above / name for name in sorted(names) if not name.startswith(".") and self._is_readable(above / name)
-            )
+        return (Path(entry).relative_to(self.repo_root) for entry in self.entries(folder))
 
-    def _is_readable(self, file: Path) -> bool:
-        """As `exists`, for a file in a real folder, without the cost of resolving every path in a repository."""
-        whole = self.repo_root / file
-        return self.exists(file) if whole.is_symlink() else not (is_secret(file) or _within(whole, self._secret))
+    def entries(
+        self, folder: str | Path | None = None, suffixes: tuple[str, ...] = ("",)
+    ) -> Iterator[os.DirEntry[str]]:
+        """The same files, without the cost of resolving every path in a repository."""
+        waiting = [self.resolve(folder or self.project_root)]
+        while waiting:
+            parent, entries = waiting.pop(), []
+            with suppress(OSError):
+                entries = sorted(os.scandir(parent), key=lambda entry: entry.name)
+            folders = (Path(each) for each in reversed(entries) if each.is_dir() and not is_link(each))
+            waiting += filter(self._is_listed, folders)
+            is_plain = not (is_secret(parent.relative_to(self.repo_root) / "-") or self._has_secret(parent))
+            for each in entries:
+                if each.name.lower().endswith(suffixes) and not each.name.startswith("."):
+                    if is_plain and each.is_file(follow_symlinks=False):
+                        yield from () if is_secret_name(each.name) else (each,)
+                    elif self.exists(each.path):
+                        yield each
+
+    def _has_secret(self, folder: Path) -> bool:
+        return _within(folder, self._secret) or any(each.parent == _plain(folder) for each in self._secret)
 
     def _is_listed(self, folder: Path) -> bool:
         if folder.name.startswith(".") or folder.name in _UNLISTED:
@@ -237,12 +251,13 @@ def _content(file: Path) -> bytes | None:
     return file.read_bytes() if file.is_file() else None
 
 
+def text_in(data: bytes) -> str | None:
+    """As `Workspace.read` gives it. None for what is no text."""
+    return None if b"\0" in data else _decode(data).replace("\r\n", "\n")
+
+
 def _decode(data: bytes) -> str:
-    return data.decode("utf-8-sig", "surrogateescape")
-
-
-def _is_escape(letter: str) -> bool:
-    return "\udc80" <= letter <= "\udcff"
+    return data.removeprefix(codecs.BOM_UTF8).decode("utf-8", "surrogateescape")
 
 
 def _with_endings_of(before: str, text: str) -> str:

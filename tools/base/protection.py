@@ -57,7 +57,7 @@ _HEAD = 2000
 @lru_cache(maxsize=4096)
 def plain_name(name: str) -> str:
     """What macOS or Windows may take a name for: no case, invisible marks, data stream, or closing dots and spaces."""
-    visible = "".join(letter for letter in name if unicodedata.category(letter) != "Cf")
+    visible = name if name.isascii() else "".join(letter for letter in name if unicodedata.category(letter) != "Cf")
     return unicodedata.normalize("NFKC", visible).casefold().split(":")[0].rstrip(". ")
 
 
@@ -66,10 +66,13 @@ def is_env_file(name: str) -> bool:
 
 
 def is_secret(path: Path) -> bool:
-    names = [plain_name(part) for part in path.parts]
-    if any(_KEY_FOLDER.fullmatch(name) for name in names):
-        return True
-    return bool(names) and (is_env_file(names[-1]) or _KEY_FILE.fullmatch(names[-1]) is not None)
+    return is_secret_name(path.name) or any(_KEY_FOLDER.fullmatch(plain_name(part)) for part in path.parts[:-1])
+
+
+def is_secret_name(name: str) -> bool:
+    """Of a file, whatever folder it is in."""
+    plain = plain_name(name)
+    return bool(_KEY_FOLDER.fullmatch(plain) or _ENV_FILE.fullmatch(plain) or _KEY_FILE.fullmatch(plain))
 
 
 def kind_by_name(folders: Sequence[str], name: str) -> str | None:

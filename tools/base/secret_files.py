@@ -7,10 +7,12 @@ import re
 from collections import deque
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import lru_cache
 from pathlib import Path
 
 from fixui.tools.base.copying import CACHES
-from fixui.tools.base.protection import is_env_file, is_secret
+from fixui.tools.base.files import settled_stamp
+from fixui.tools.base.protection import is_env_file, is_secret_name
 
 _NOT_SEARCHED = {*CACHES, "site-packages"}
 _MOST_FOLDERS = 20_000  # nearest first; with no repository around it, the top may be a whole home folder
@@ -27,12 +29,24 @@ def secret_files(top: Path) -> Iterator[Path]:
     for _ in range(_MOST_FOLDERS):
         if not waiting:
             return
-        with suppress(OSError), os.scandir(waiting.popleft()) as entries:
-            for entry in entries:
-                if entry.is_dir(follow_symlinks=False):
-                    waiting.extend([] if entry.name in _NOT_SEARCHED else [entry.path])
-                elif _MAY_BE_SECRET.search(entry.name) and not _TEMPLATE.fullmatch(entry.name):
-                    yield from [Path(entry)] if is_secret(Path(entry.name)) else []
+        folder = waiting.popleft()
+        with suppress(OSError):
+            stamp = settled_stamp(os.stat(folder))  # noqa: PTH116 (this runs for every folder)
+            folders, files = (_looked_into if stamp else _looked_into.__wrapped__)(folder, stamp)
+            waiting.extend(folders)
+            yield from files
+
+
+@lru_cache(maxsize=_MOST_FOLDERS)
+def _looked_into(folder: str, _stamp: object) -> tuple[list[str], list[Path]]:
+    """Every picture and verdict asks, so a folder is listed again only once its entries have changed."""
+    folders, files = list[str](), list[Path]()
+    for entry in list(os.scandir(folder)):
+        if entry.is_dir(follow_symlinks=False):
+            folders += [] if entry.name in _NOT_SEARCHED else [entry.path]
+        elif _MAY_BE_SECRET.search(entry.name) and not _TEMPLATE.fullmatch(entry.name):
+            files += [Path(entry)] if is_secret_name(entry.name) else []
+    return folders, files
 
 
 def settings_in(file: Path) -> Iterator[tuple[str, str]]:

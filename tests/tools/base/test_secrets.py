@@ -1,3 +1,5 @@
+import os
+
 import pytest
 
 from fixui.tools.base.secrets import Redactor, redact, redactor_for
@@ -23,6 +25,16 @@ def test_plain_settings_and_templates_leave_source_alone(tmp_path):
     (tmp_path / ".env.example").write_text("TITLE=Pricing plans\n")
     text = "Pricing plans in production: 3000 testimonials, true"
     assert Redactor(tmp_path)(text) == text
+
+
+def test_an_env_file_that_is_added_or_edited_later_is_known_at_once(tmp_path, monkeypatch):
+    monkeypatch.setattr("fixui.tools.base.files.SETTLED_NANOSECONDS", 0)
+    write_files(tmp_path, {"server/main.js": ""})
+    os.utime(tmp_path / "server", (0, 0))
+    for secret in ("hunter2-first", "hunter2-second"):
+        assert Redactor(tmp_path)(secret) == secret
+        (tmp_path / "server/.env").write_text(f"KEY={secret}")
+        assert Redactor(tmp_path)(secret) == "[redacted]"
 
 
 def test_a_password_in_an_address_is_hidden():

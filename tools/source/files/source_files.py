@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import io
 import os
 import re
 from collections.abc import Iterable
@@ -13,7 +14,7 @@ from fixui.tools.css.syntax import Block, parse
 from fixui.tools.project.scripts import Script
 from fixui.tools.source.files.patches import TextEdit
 from fixui.tools.source.files.templates.outline import Outline, Span, Tag
-from fixui.tools.workspace import Workspace, WorkspaceError
+from fixui.tools.workspace import Workspace, WorkspaceError, text_in
 
 STYLESHEETS = (".css", ".scss", ".less", ".pcss", ".postcss")
 SCRIPTS = (".js", ".jsx", ".mjs", ".cjs", ".ts", ".tsx", ".mts", ".cts")
@@ -21,9 +22,10 @@ PAGES = (".html", ".htm")
 COMPONENTS = (".vue", ".svelte")
 TEMPLATES = SCRIPTS + PAGES + COMPONENTS
 
-# In stylesheets, pages and single-file components.
+# In stylesheets, pages and single-file components. A leading \b would make it twenty times as slow.
 _IMPORT = re.compile(
-    r"""(?:\bfrom|\bimport|\brequire|@use|@forward|\bhref=|\bsrc=)\s*(?:url)?\(?\s*["']([^"'\n?#]+)[^"'\n]*["']"""
+    r"(?:f(?<!\w.)rom|i(?<!\w.)mport|r(?<!\w.)equire|@use|@forward|h(?<!\w.)ref=|s(?<!\w.)rc=)"
+    r"""\s*(?:url)?\(?\s*["']([^"'\n?#]+)[^"'\n]*["']"""
 )
 _ALIAS = re.compile(r"(@|~|#|\$lib)/?")
 _FIRST_NAME = re.compile(r"[.#&]?([\w-]+)")
@@ -131,25 +133,29 @@ class SourceFiles:
 
     def __init__(self, workspace: Workspace) -> None:
         self.workspace = workspace
-        self._read: dict[Path, SourceFile | None] = {}
+        self._read: dict[str, SourceFile | None] = {}
         self._imports: dict[Path, list[SourceFile]] = {}
+        self._listed: set[str] = set()  # no links: the workspace has vouched for them, and they need no resolving
 
     def get(self, path: Path | None) -> SourceFile | None:
         """None for what is not one of the project's own readable files."""
         if path is None:
             return None
-        if path not in self._read:
-            self._read[path] = self._open(path)
-        return self._read[path]
+        if (name := str(path)) not in self._read:
+            self._read[name] = self._open(path)
+        return self._read[name]
 
     def _open(self, path: Path) -> SourceFile | None:
         try:
+            if (name := str(path)) in self._listed:
+                with io.FileIO(name) as file:
+                    return None if (text := text_in(file.read())) is None else SourceFile(path, text)
             real = self.workspace.resolve(path)
             if real != path:
                 return self.get(real)
             installed = "node_modules" in real.relative_to(self.workspace.repo_root).parts
             return None if installed else SourceFile(real, self.workspace.read(real))
-        except WorkspaceError:
+        except (WorkspaceError, OSError):
             return None
 
     def name(self, path: Path) -> str:
@@ -157,14 +163,15 @@ class SourceFiles:
         return path_from(self.workspace.project_root, path)
 
     def some(self, paths: Iterable[Path | None], suffixes: tuple[str, ...]) -> list[SourceFile]:
-        files = (self.get(path) for path in paths if path and path.suffix.lower() in suffixes)
+        files = (self.get(path) for path in paths if path and str(path).lower().endswith(suffixes))
         return list(dict.fromkeys(file for file in files if file))
 
     @cached_property
     def paths(self) -> list[Path]:
         """Of every stylesheet, script and template in the repository."""
-        root = self.workspace.repo_root
-        return [root / path for path in self.workspace.files(root) if path.suffix.lower() in STYLESHEETS + TEMPLATES]
+        entries = list(self.workspace.entries(self.workspace.repo_root, STYLESHEETS + TEMPLATES))
+        self._listed = {each.path for each in entries if not each.is_symlink()}
+        return [Path(each.path) for each in entries]
 
     @cached_property
     def _by_module(self) -> dict[str, list[Path]]:
