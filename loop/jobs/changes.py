@@ -5,6 +5,11 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
+from fixui.tools.base.differences import shared_ends
+
+_CONTEXT = 3  # lines
+_HUNK_START = re.compile(r"(?<=[-+])\d+")
+
 
 @dataclass(frozen=True)
 class Change:
@@ -24,5 +29,11 @@ class Suggestion(Change):
 def diff_of(path: Path, before: str, after: str) -> str:
     """`path` is relative to the repository's root."""
     old, new = (re.findall(r"[^\n]*\n|[^\n]+", text) for text in (before, after))
-    lines = difflib.unified_diff(old, new, f"a/{path.as_posix()}", f"b/{path.as_posix()}")
+    # difflib takes seconds over a large sheet, so it gets only the lines around the change.
+    head, tail = (max(0, count - _CONTEXT) for count in shared_ends(old, new))
+    parts = old[head : len(old) - tail], new[head : len(new) - tail]
+    lines = (
+        _HUNK_START.sub(lambda start: str(head + int(start[0])), line) if line.startswith("@@") else line
+        for line in difflib.unified_diff(*parts, f"a/{path.as_posix()}", f"b/{path.as_posix()}", n=_CONTEXT)
+    )
     return "".join(line if line.endswith("\n") else f"{line}\n\\ No newline at end of file\n" for line in lines)

@@ -1,8 +1,9 @@
 """Reads unified diffs, with or without git's headers."""
 
 import re
-from collections.abc import Sequence
 from dataclasses import dataclass, field
+
+from fixui.tools.base.differences import shared_start
 
 _HUNK = re.compile(r"@@ -(\d+)(?:,\d+)? \+(\d+)(?:,\d+)? @@")
 
@@ -62,11 +63,6 @@ def _about_its_change(line: str, hunk: Hunk, limit: int) -> str:
     start = max(0, alike - limit // 3)
     rest = line[1 + start :]
     return f"{line[0]}{'…' if start else ''}{rest[:limit]}{'…' if len(rest) > limit else ''}"
-
-
-def shared_start(one: Sequence[object], other: Sequence[object]) -> int:
-    pairs = enumerate(zip(one, other, strict=False))
-    return next((index for index, (left, right) in pairs if left != right), min(len(one), len(other)))
 
 
 def _path(header: str) -> str:

@@ -3,13 +3,13 @@
 import re
 from collections.abc import Collection
 from dataclasses import replace
-from difflib import SequenceMatcher
-from itertools import accumulate, takewhile
+from itertools import accumulate, pairwise
 from pathlib import Path
 
 from fixui.loop.jobs.job import Job
 from fixui.loop.jobs.job_verdict import JobVerdict
 from fixui.loop.repair.versions import edited_files, undone
+from fixui.tools.base.differences import equal_runs, shared_start
 from fixui.tools.base.errors import RenderError
 from fixui.tools.base.text import some_of
 from fixui.tools.browser.renderer import Renderer
@@ -84,11 +84,10 @@ def _served(files: SourceFiles, path: Path, before: str) -> list[Served]:
         return []
     old, new = before.replace("\r\n", "\n").splitlines(True), file.text.splitlines(True)
     starts, found = [0, *accumulate(map(len, new))], []
-    for kind, old_start, old_end, start, end in SequenceMatcher(None, old, new, autojunk=False).get_opcodes():
-        was, now = "".join(old[old_start:old_end]), "".join(new[start:end])
+    for (old_start, start, size), (old_end, end, _) in pairwise(equal_runs(old, new)):
+        was, now = "".join(old[old_start + size : old_end]), "".join(new[start + size : end])
         tokens = {*_DEFINITION.findall(was)} - {*_DEFINITION.findall(now)}
         found += [served_by_token(files, name, file.path) for name, _ in sorted(tokens)]
-        if kind != "equal" and _DEFINITION.sub("", was) != _DEFINITION.sub("", now):
-            unchanged = sum(1 for _ in takewhile(bool, map(str.__eq__, was, now)))
-            found.append(served_at(files, file, starts[start] + unchanged))
+        if _DEFINITION.sub("", was) != _DEFINITION.sub("", now):
+            found.append(served_at(files, file, starts[start + size] + shared_start(was, now)))
     return found

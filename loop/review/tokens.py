@@ -1,20 +1,18 @@
 """Code as words and signs, and which of them are the same in two versions of it."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass, field
-from difflib import SequenceMatcher
 from functools import cached_property
 from itertools import pairwise
 
-from fixui.loop.output.diffs import shared_start
+from fixui.tools.base.differences import equal_runs
 
 QUOTE = '"'
 BRACKETS = frozenset("{}<>")
 # A word or a sign, with the white space before it. The empty one at the end carries the last line break.
 _TOKEN = re.compile(r"([\s\ufeff]*)([\w#%.-]+|[^\s\ufeff]|\Z)")
 _LONG_RUN = 5  # equal lines that are no coincidence
-_MOST_COMPARED = 4000  # tokens; beyond that, matching the commonest ones too would take minutes
 
 
 @dataclass
@@ -68,7 +66,7 @@ def _lines(tokens: list[Token], exact: bool) -> list[_Line]:
 def _blocks(old: list[_Line], new: list[_Line], least: int = 1) -> Iterator[tuple[list[_Line], list[_Line]]]:
     """The runs of at least so many equal lines, and what lies between them."""
     old_end = new_end = 0
-    for at, other, size in _equal_runs(old, new):
+    for at, other, size in equal_runs(old, new):
         if size >= least:
             yield old[old_end:at], new[new_end:other]
             old_end, new_end = at + size, other + size
@@ -77,19 +75,8 @@ def _blocks(old: list[_Line], new: list[_Line], least: int = 1) -> Iterator[tupl
 
 
 def _pairs(old: list[_Line], new: list[_Line]) -> Iterator[tuple[int, int]]:
-    for at, other, size in _equal_runs(*([key for line in side for key in line.keys] for side in (old, new))):
+    for at, other, size in equal_runs(*([key for line in side for key in line.keys] for side in (old, new))):
         yield from ((old[0].start + at + step, new[0].start + other + step) for step in range(size))
-
-
-def _equal_runs(old: Sequence[object], new: Sequence[object]) -> Iterator[tuple[int, int, int]]:
-    """As difflib's, but a shared start and end always match: the longest match may lie in a like block further on."""
-    head = shared_start(old, new)
-    tail = shared_start(old[head:][::-1], new[head:][::-1])
-    yield 0, 0, head
-    middles = old[head : len(old) - tail], new[head : len(new) - tail]
-    matcher = SequenceMatcher(None, *middles, autojunk=len(middles[1]) > _MOST_COMPARED)
-    yield from ((head + at, head + other, size) for at, other, size in matcher.get_matching_blocks())
-    yield len(old) - tail, len(new) - tail, tail
 
 
 def _named(tokens: list[Token], exact: bool) -> Iterator[tuple[str, str, str]]:

@@ -5,7 +5,8 @@ from dataclasses import dataclass, replace
 from itertools import groupby, pairwise
 from typing import Literal
 
-from fixui.loop.output.diffs import FileDiff, read_diff, shared_start
+from fixui.loop.output.diffs import FileDiff, read_diff
+from fixui.tools.base.differences import shared_ends
 
 Kind = Literal["added", "removed", "same", "gap"]
 
@@ -80,8 +81,7 @@ def _with_changes_marked(rows: list[Row]) -> list[Row]:
 
 def _marked(old: Row, new: Row) -> tuple[Row, Row]:
     old_words, new_words = (re.findall(r"[\w#.-]+|.", row.parts[0]) for row in (old, new))
-    start = shared_start(old_words, new_words)
-    end = shared_start(old_words[start:][::-1], new_words[start:][::-1])
+    start, end = shared_ends(old_words, new_words)
 
     def split(row: Row, words: list[str]) -> Row:
         stop = len(words) - end

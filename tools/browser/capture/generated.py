@@ -26,8 +26,9 @@ class GeneratedContent:
         nodes, layout = document["nodes"], document["layout"]
         kinds = dict(zip(nodes["pseudoType"]["index"], nodes["pseudoType"]["value"], strict=True))
         boxes: dict[int, Box] = {}
+        needed = {*kinds, *(nodes["parentIndex"][node] for node in kinds)}  # the snapshot is of the whole page
         for node, bounds in zip(layout["nodeIndex"], layout["bounds"], strict=True):
-            if node not in boxes:
+            if node in needed and node not in boxes:
                 boxes[node] = self._box(bounds)
         found = {node: Generated(boxes[node]) for node in kinds if node in boxes}
         self._read_words(document, found)

@@ -53,7 +53,7 @@
         followsScheme ||= text.includes("light-dark(");
         for (const each of listed(selector)) rules.push({ selector: each.replaceAll(PSEUDO_ELEMENT, ""), style: rule.style, isUtility });
       }
-      collect(rule, selector, isUtility || rule.name === "utilities");
+      if (rule.styleSheet || rule.cssRules?.length) collect(rule, selector, isUtility || rule.name === "utilities");
     }
   }
   for (const sheet of [...document.styleSheets, ...document.adoptedStyleSheets]) collect(sheet, null, false);
@@ -88,6 +88,12 @@
   const redefines = (style) => [...style].some((name) => name.startsWith("--") && rootStyle.getPropertyValue(name));
   const pointed = new Map();
   const anything = document.createElement("span");
+  // Without their marks, many of a large sheet's selectors are the same.
+  const matched = new Map();
+  const subjectsOf = (selector) => {
+    if (!matched.has(selector)) matched.set(selector, [anything, ...subjects].filter((each) => matches(each, selector)));
+    return matched.get(selector);
+  };
 
   for (const { selector, style } of rules) {
     const marks = [...new Set(selector.match(MARK) ?? [])];
@@ -101,9 +107,11 @@
       }
       // A rule that would apply to anything at all with this mark is about other things.
       const isSpecific = /[.#[]/.test(relaxed) || (mark[0] === ":" && /^[a-z]/.test(relaxed));
-      if (!isSpecific || matches(anything, relaxed)) continue;
+      if (!isSpecific || subjectsOf(relaxed).includes(anything)) continue;
       if (absent.some((each) => each !== mark) && !selector.includes(",")) continue;
-      for (const subject of subjects.filter((each) => matches(each, relaxed) || matches(each, selector))) {
+      // A selector matches no less without its mark, unless that stands in brackets such as `:not()`.
+      const reached = [...subjectsOf(relaxed), ...(selector.includes("(") ? subjectsOf(selector) : [])];
+      for (const subject of subjects.filter((each) => reached.includes(each))) {
         if (POINTER.test(mark)) {
           const name = mark.startsWith(":focus") ? "focus" : mark.slice(1);
           const holders = lineage(subject).filter((each) => root.contains(each));
@@ -144,7 +152,7 @@
 
   // What the root would get among siblings. Mounted alone, it is both the first and the last child.
   const alone = /:not\(:(first|last|only)-child\)/g;
-  const positional = rules.filter(({ selector }) => !matches(root, selector) && matches(root, selector.replaceAll(alone, "")));
+  const positional = rules.filter(({ selector }) => selector.match(alone) && !matches(root, selector) && matches(root, selector.replaceAll(alone, "")));
 
   const media = [...conditions].join(" ");
   const wordsOf = (element) => [...element.childNodes].map((node) => (node.nodeType === 3 ? node.data : "")).join("").trim();

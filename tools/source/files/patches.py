@@ -1,7 +1,7 @@
 """A candidate repair: the edits to write, and the changes that show their result in a live page beforehand."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from itertools import combinations, product
 from pathlib import Path
 
@@ -30,6 +30,7 @@ class RuleBody:
     line: int
     column: int
     text: str
+    selector: str = field(default="", compare=False)
 
 
 @dataclass(frozen=True)

@@ -112,7 +112,7 @@ class Inspector:
             conditional=bool(found.get("media") or found.get("containerQueries")),
         )
         if header and "range" in style:
-            rule.body = RuleBody(sheet_key(header), *_start(style), style["cssText"])
+            rule.body = RuleBody(sheet_key(header), *_start(style), style["cssText"], found["selectorList"]["text"])
             first = next(iter(found["selectorList"]["selectors"]), style)
             rule.opening = _start(first if "range" in first else style)
         _add_declarations(rule, style)

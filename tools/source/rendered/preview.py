@@ -10,6 +10,7 @@ from fixui.tools.source.rendered.sheets import sheet_key
 
 # Beside nested rules, the browser takes a body to reach from its first declaration to its last.
 _BOOKEND = "--fixui-trial:0;"
+LARGE_SHEET = 100_000  # characters
 
 
 @asynccontextmanager
@@ -34,17 +35,32 @@ async def previewed(view: View, effects: Iterable[Effect]) -> AsyncIterator[None
     ]
     retags = [(each.element.path, each.attribute, each.value) for each in unique if isinstance(each, Retag)]
     bodies = await _new_bodies(view, [each for each in unique if isinstance(each, RuleChange)])
+    async with _with_bodies(view, bodies):
+        try:
+            await view.page.evaluate(script, {"restyles": restyles, "retexts": retexts, "retags": retags})
+            yield
+        finally:
+            if restyles or retexts or retags:
+                await view.page.evaluate(script, {})
+
+
+@asynccontextmanager
+async def _with_bodies(view: View, bodies: list[tuple[str, RuleBody, str]]) -> AsyncIterator[None]:
+    """The protocol reaches any rule, but parses the whole sheet again for each. A script is quicker where it can."""
+    script = files(__package__).joinpath("rules.js").read_text(encoding="utf-8")
+    is_large = any(view.stylesheets[sheet]["length"] > LARGE_SHEET for sheet, _, _ in bodies)
+    by_script = is_large and await view.page.evaluate(script, [(b.selector, b.text, text) for _, b, text in bodies])
+    rest = [] if by_script else [(sheet, body, f"{_BOOKEND}{text};{_BOOKEND}") for sheet, body, text in bodies]
     # From the last rule to the first, so that no change moves a rule that is still to come.
-    for sheet, body, text in reversed(bodies):
+    for sheet, body, text in reversed(rest):
         await _set_text(view, sheet, body, body.text, text)
     try:
-        await view.page.evaluate(script, {"restyles": restyles, "retexts": retexts, "retags": retags})
         yield
     finally:
-        for sheet, body, text in bodies:
+        for sheet, body, text in rest:
             await _set_text(view, sheet, body, text, body.text)
-        if restyles or retexts or retags:
-            await view.page.evaluate(script, {})
+        if by_script:
+            await view.page.evaluate(script, [])
 
 
 async def _new_bodies(view: View, changes: list[RuleChange]) -> list[tuple[str, RuleBody, str]]:
@@ -55,7 +71,7 @@ async def _new_bodies(view: View, changes: list[RuleChange]) -> list[tuple[str, 
         if len(sheets) > 1:
             replies = [await view.cdp.send("CSS.getStyleSheetText", {"styleSheetId": sheet}) for sheet in sheets]
             sheets = [sheet for sheet, reply in zip(sheets, replies, strict=True) if body.text in reply["text"]]
-        found += [(sheet, body, f"{_BOOKEND}{text};{_BOOKEND}") for sheet in sheets]
+        found += [(sheet, body, text) for sheet in sheets]
     return found
 
 

@@ -1,5 +1,6 @@
 """Families of classes in the loaded CSS, such as `button-size-*`."""
 
+import json
 import re
 from bisect import bisect
 from dataclasses import dataclass
@@ -24,7 +25,11 @@ class StyledMarks:
 
     @classmethod
     async def of(cls, view: View) -> Self:
-        return cls(**await view.call("styledMarks"))
+        found = json.loads(await view.call("styledMarks"))
+        lists, listed = found.pop("lists"), found.pop("listed")
+        joined = {key: " ".join(lists[int(at)] for at in key.split(",")) for key in set(listed)}
+        properties = {key: list(dict.fromkeys(names.split())) for key, names in joined.items()}
+        return cls(dict(zip(found.pop("classes"), map(properties.__getitem__, listed), strict=True)), **found)
 
     @classmethod
     def of_module(cls, css: str) -> Self:

@@ -9,7 +9,8 @@ const STATES = {
   busy: "busy|loading|pending",
   "read-only": "readonly",
 };
-const stateNamed = (word) => Object.keys(STATES).find((state) => new RegExp(`^(${STATES[state]})$`).test(word));
+const STATE_BY_WORD = new Map(Object.entries(STATES).flatMap(([state, words]) => words.split("|").map((word) => [word, state])));
+const stateNamed = (word) => STATE_BY_WORD.get(word);
 // A utility such as text-error, fill-current or disabled:opacity-50 names a colour, or only waits for the state.
 const UTILITY = /^(text|bg|border|fill|stroke|color|ring|outline|cursor)-|[:[]/;
 
@@ -46,12 +47,16 @@ function* styleRules(holder, outer = "") {
   }
   for (const rule of rules) {
     const own = rule.selectorText?.replaceAll("&", outer.includes(",") ? `:is(${outer})` : outer);
-    if (own ?? (outer && rule.style)) yield { selector: own ?? outer, style: rule.style, properties: [...rule.style] };
-    yield* styleRules(rule, own ?? outer);
+    if (own ?? (outer && rule.style)) yield { selector: own ?? outer, style: rule.style, rule };
+    if (rule.styleSheet || rule.cssRules?.length) yield* styleRules(rule, own ?? outer);
   }
 }
 
-const CLASS = /\.((?:\\.|[\w-])+)/g;
+const allRules = () =>
+  [...scopes()].flatMap((scope) => [...scope.styleSheets, ...scope.adoptedStyleSheets]).flatMap((sheet) => [...styleRules(sheet)]);
+fixui.styleRules = () => allRules().map(({ rule }) => rule);
+
+const CLASS = /\.(?:\\.|[\w-])+/g;
 const ATTRIBUTE = /(?<!\\)\[([\w-]+)(?:="([^"]*)")?\]/g;
 
 const COMPOUND = /(?:\.[\w-]+|\[data-[^\]]+\])+/g;
@@ -62,32 +67,40 @@ fixui.styledMarks = () => {
   const [companions, alone] = [new Map(), new Set()];
   const add = (map, key, values) => map.set(key, new Set([...(map.get(key) ?? []), ...values]));
   const addState = (name, value, state) => state && states.set(`${name}=${value}`, { name, value, state });
-  const sheets = [...scopes()].flatMap((scope) => [...scope.styleSheets, ...scope.adoptedStyleSheets]);
-  for (const { selector, properties } of sheets.flatMap((sheet) => [...styleRules(sheet)])) {
-    for (const [, escaped] of selector.matchAll(CLASS)) {
-      const name = escaped.replaceAll("\\", "");
-      add(classes, name, properties);
-      addState("class", name, stateOfClass(name));
+  // A large sheet has far fewer lists of properties than classes, so each list is sent once.
+  const lists = new Map();
+  for (const { selector, style } of allRules()) {
+    const properties = Array.prototype.join.call(style, " ");
+    if (!lists.has(properties)) lists.set(properties, lists.size);
+    for (const escaped of selector.match(CLASS) ?? []) {
+      const name = escaped.slice(1).replaceAll("\\", "");
+      if (!classes.has(name)) {
+        classes.set(name, []);
+        addState("class", name, stateOfClass(name));
+      }
+      classes.get(name).push(lists.get(properties));
     }
     for (const [, name, value] of selector.matchAll(ATTRIBUTE)) {
       add(attributes, name, [value ?? ""]);
       addState(name, value ?? "true", stateOfAttribute(name, value));
     }
-    for (const [compound] of selector.replace(/:not\([^)]*\)/g, "").matchAll(COMPOUND)) {
-      const [first, ...others] = [...compound.matchAll(/(?:\.|\[)([\w-]+)/g)].map(([, name]) => name);
+    for (const compound of selector.replace(/:not\([^)]*\)/g, "").match(COMPOUND) ?? []) {
+      const [first, ...others] = compound.match(/(?<=[.[])[\w-]+/g);
       if (others.length) add(companions, first, others);
       else alone.add(first);
     }
     for (const [, name] of selector.matchAll(/(?<!\\):(disabled|checked)\b/g)) addState(name, "", name);
   }
   const plain = (map) => Object.fromEntries([...map].map(([key, values]) => [key, [...values]]));
-  return {
-    classes: plain(classes),
+  return JSON.stringify({
+    lists: [...lists.keys()],
+    classes: [...classes.keys()],
+    listed: [...classes.values()].map(String),
     attributes: plain(attributes),
     companions: plain(companions),
     alone: [...alone],
     states: [...states.values()],
-  };
+  });
 };
 
 const MOST_SUSPECTS = 60;

@@ -3,7 +3,14 @@
 const WITHOUT_FALLBACK = /var\(\s*(--[\w-]+)\s*\)/g;
 
 fixui.unsetVariables = () => {
-  const elements = [fixui.root, ...fixui.root.querySelectorAll("*")];
+  const { root } = fixui;
+  const firstMatch = (selector) => {
+    try {
+      return root.matches(selector) ? root : root.querySelector(selector);
+    } catch {
+      return null;
+    }
+  };
   const unset = new Set();
   const note = (style, matches) => {
     const names = [...style.cssText.matchAll(WITHOUT_FALLBACK)].map(([, name]) => name);
@@ -11,8 +18,8 @@ fixui.unsetVariables = () => {
     for (const name of element ? names : []) if (!getComputedStyle(element).getPropertyValue(name)) unset.add(name);
   };
   for (const { selector, style } of [...document.styleSheets].flatMap((sheet) => [...styleRules(sheet)])) {
-    note(style, () => isSelector(selector) && elements.find((element) => element.matches(selector)));
+    note(style, () => firstMatch(selector));
   }
-  for (const element of elements) if (element.style) note(element.style, () => element);
+  for (const element of [root, ...root.querySelectorAll("*")]) if (element.style) note(element.style, () => element);
   return [...unset];
 };
