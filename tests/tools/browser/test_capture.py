@@ -3,6 +3,7 @@ import pytest
 from fixui.tools.base.geometry import Box
 from fixui.tools.browser.capture import capture
 from fixui.tools.browser.capture.fonts import used_fonts
+from tests.support.designs import Studio
 from tests.support.pages import page
 
 
@@ -51,3 +52,11 @@ async def test_capturing_leaves_the_page_as_it_was(renderer, tmp_path):
         fonts = await used_fonts(view, await capture(view))
         assert all(used[0].family for used in fonts.values())
         assert await view.page.content() == before
+
+
+async def test_a_select_is_as_high_as_its_own_font_makes_it(renderer, tmp_path):
+    studio = Studio(renderer, tmp_path)
+    css = "select, p { display: block; width: 99px; font: 40px/normal Figtree, monospace; appearance: none }"
+    async with renderer.open(studio.mount("<div><select><option>One</select><p>Two</p></div>", css)) as view:
+        heights = {each.tag: each.box.height for each in (await capture(view)).elements}
+    assert heights["select"] == heights["p"]

@@ -24,6 +24,9 @@ BLOCK = "<div id='a'><div style='width: 50px; height: 20px'></div></div>"
         ("#a { margin: 32px; width: 100% }", 300, 300),
         ("#a { margin: 8px }", 1280, 1264),
         ("#a { position: absolute; inset: 0 0 auto }", 300, 300),
+        ("body { padding: 0 20px } #a { width: calc(100% - 40px) }", 1200, 1200),
+        ("body { padding: 0 20px } #a { margin: 0 -20px; width: calc(100% + 40px) }", 1280, 1280),
+        ("#a { width: 50% }", 300, 150),
         ("body > #a { width: 77px }", 300, 77),
     ],
 )

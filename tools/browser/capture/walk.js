@@ -174,10 +174,19 @@ class Walk {
   }
 }
 
+/** Chromium leaves a select as high as its fallback font made it, until something else changes its type. */
+function refitSelects(root) {
+  const selects = [root, ...root.querySelectorAll("select")].filter((each) => each.localName === "select");
+  const nudges = selects.map((each) => each.animate({ fontSize: ["0px", "0px"] }, 1000));
+  root.getBoundingClientRect();
+  for (const nudge of nudges) nudge.cancel();
+}
+
 gate.capture = async (properties) => {
   const { root } = __fixui;
   root.getBoundingClientRect(); // laying out starts the fonts that an edit has asked for
   await document.fonts.ready;
+  refitSelects(root);
   const walk = new Walk(root, properties);
   gate.live = walk.live;
   await Promise.all(walk.pending);

@@ -93,10 +93,11 @@ function leaveStoryLayout() {
   if (fixui.rootBox().width < width + 0.5) cell.setAttribute("class", classes); // they may hold a theme
 }
 
-/** Whether the page's own flex or grid layout already gives the root the wanted size, and may be what does so. */
+/** Whether the page already gives the root the wanted size, by its layout or by a share such as `calc(100% - 40px)`. */
 function isSizedByPage(width, height) {
   const cell = cellOf(fixui.root);
-  if (!cell || !/flex|grid|table/.test(getComputedStyle(cell).display)) return false;
+  const isShare = /(?<!^100)%/.test(fixui.root.computedStyleMap().get("width"));
+  if (!cell || !(isShare || /flex|grid|table/.test(getComputedStyle(cell).display))) return false;
   const box = fixui.rootBox();
   return Math.abs(box.width - width) < 0.5 && (height === null || Math.abs(box.height - height) < 0.5);
 }
