@@ -1,6 +1,5 @@
 """Formats edited files with the project's own Prettier or Biome."""
 
-import difflib
 import shutil
 from dataclasses import dataclass
 from pathlib import Path
@@ -14,9 +13,6 @@ _SOURCE_SUFFIXES = {
     *(".js", ".jsx", ".mjs", ".cjs", ".ts", ".tsx", ".mts"),
 }
 _TIMEOUT = 120  # seconds
-# A file that the formatter would change more than this, even before the edit, isn't kept formatted by the project.
-# Formatting it now would bury the fix in its diff.
-_MOST_STRAY_LINES = 12
 
 
 @dataclass(frozen=True)
@@ -59,9 +55,9 @@ async def format_edits(workspace: Workspace) -> list[str]:
             text = workspace.read(path)
         except WorkspaceError:
             continue
-        if not (formatted := await formatter.format(file, text)):
+        if not (formatted := await formatter.format(file, text)) or formatted == text:
             continue
-        if _distance(text, formatted) > _MOST_STRAY_LINES and await _was_unformatted(formatter, file, workspace):
+        if await _was_unformatted(formatter, file, workspace):
             notes.append(f"{path.as_posix()} was not formatted before, and is left so to keep the diff small.")
         else:
             workspace.write(path, formatted)
@@ -71,7 +67,7 @@ async def format_edits(workspace: Workspace) -> list[str]:
 async def _was_unformatted(formatter: _Formatter, file: Path, workspace: Workspace) -> bool:
     original = (workspace.original(file) or b"").decode("utf-8-sig", "surrogateescape").replace("\r\n", "\n")
     formatted = await formatter.format(file, original) if original else None
-    return formatted is not None and _distance(original, formatted) > _MOST_STRAY_LINES
+    return formatted is not None and formatted.strip() != original.strip()
 
 
 def _find(file: Path, repository: Path) -> _Formatter | None:
@@ -99,8 +95,3 @@ def _is_configured(tool: _Tool, folder: Path) -> bool:
 def _is_dependency(tool: _Tool, folder: Path) -> bool:
     package = Package.if_valid(folder)
     return bool(package and tool.package in package.dependencies)
-
-
-def _distance(before: str, after: str) -> int:
-    changes = difflib.SequenceMatcher(None, before.splitlines(), after.splitlines()).get_opcodes()
-    return sum(max(i2 - i1, j2 - j1) for tag, i1, i2, j1, j2 in changes if tag != "equal")

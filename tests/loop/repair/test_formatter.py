@@ -47,8 +47,8 @@ async def test_what_is_left_alone(edited, files, text):
     assert await edited(files, "", text) == (text.encode(), [])
 
 
-async def test_a_file_that_was_never_formatted_keeps_its_small_diff(edited):
-    legacy = "".join(f".c{number}{{color:red}}\n" for number in range(20))
+async def test_a_file_that_was_not_formatted_keeps_its_small_diff(edited):
+    legacy = "a {\n    color: red;\n}\nb{top:0}\n"
     content, [note] = await edited(PRETTIER, legacy, legacy.replace("red", "blue", 1))
     assert content == legacy.replace("red", "blue", 1).encode()
     assert "was not formatted before" in note
