@@ -1,8 +1,9 @@
 """The file and line behind a finding, and the token, if one supplies the wrong value."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from itertools import islice, takewhile
 
 from fixui.tools.browser.mount import ElementRef
 from fixui.tools.browser.view.view import View
@@ -131,10 +132,16 @@ async def _is_default(
     rendered = culprit.declaration.rendered
     if rendered.owner.ref.path == element.ref.path or culprit.longhand not in INHERITED:
         return not culprit.token and re.match(r"\*\s*(,|$)", rendered.rule.selector) is not None
+    same_kind = [each for each in findings if each.property == culprit.longhand]
+    wrong = [place.element.path for each in same_kind for place in each.places if place.element]
+    # One text says nothing against a whole app's default, unless the design names the token.
+    is_token_wrong &= (
+        tracer.page is not None or not rendered.is_global or len(wrong) > 1 or any(each.token for each in same_kind)
+    )
     if rendered.is_global and not (tracer.page or is_token_wrong):
         return True
-    same_kind = (each for each in findings if each.property == culprit.longhand)
-    wrong = [place.element.path for each in same_kind for place in each.places if place.element]
+    if culprit.longhand == "line-height":  # one word stands for its whole paragraph
+        wrong.append(next(each for each in element.lineage() if each.computed["display"] != "inline").ref.path)
     for path in await tracer.view.call("otherTexts", rendered.owner.ref.path, wrong, culprit.longhand):
         if (other := await tracer.inspector.styled(ElementRef(path))) and other.winner(culprit.longhand) is rendered:
             return not is_token_wrong
@@ -183,5 +190,28 @@ async def _suspects(tracer: Tracer, name: str, element: Styled, place: Place) ->
     if name == "box-shadow":
         return [(element, "--tw-shadow"), *own, (element, "filter")]
     if name in ("width", "height") and element.parent:
-        return [*own, (element.parent, f"grid-template-{'columns' if name == 'width' else 'rows'}")]
+        tracks = (element.parent, f"grid-template-{'columns' if name == 'width' else 'rows'}")
+        if name == "width" and (declared := element.own(name)) and declared.value == "100%":
+            return [*_spacers(element.lineage(), "left")[:1], *own]
+        return [
+            *own,
+            tracks,
+            *(each for each in _spacers([element], "top")[:1] if name == "height" and "padding" in each[1]),
+        ]
+    if name.startswith("padding-") and not element.pixels(name):
+        inner = [await tracer.inspector.styled(ref) for ref in place.between[:1]]
+        wrappers = takewhile(lambda each: each is not element, inner[0].lineage() if inner and inner[0] else [])
+        return [*_spacers(wrappers, name.removeprefix("padding-"))[::-1], *own]
+    if name in ("left", "top") and not element.own(name):
+        return _spacers(islice(element.lineage(), 2), name)
     return own
+
+
+def _spacers(elements: Iterable[Styled], side: str) -> list[tuple[Styled, str]]:
+    """The paddings and margins that the project has given some of the component's elements on one side."""
+    sides = ((each, f"{kind}-{side}") for each in elements if each.place != "outside" for kind in ("padding", "margin"))
+    return [
+        (each, name)
+        for each, name in sides
+        if each.pixels(name) and (own := each.own(name)) and "auto" not in own.value
+    ]

@@ -1,7 +1,13 @@
+from pathlib import Path
+
 import pytest
 
+from fixui.loop.jobs.job import Case
+from fixui.tools.browser.mount import Mount
+from fixui.tools.gate.design_reference import DesignReference
 from fixui.tools.source.locate import locate
-from tests.support.repairs import page, wanting, write_files
+from tests.support.designs import FACES, RESET, Sketch, Studio
+from tests.support.repairs import blame, page, wanting, write_files
 
 
 async def test_findings_get_the_winning_line_and_the_token_behind_it(renderer, tmp_path):
@@ -83,3 +89,38 @@ async def test_a_token_is_at_fault_only_if_correcting_it_is_right(
 async def test_a_finding_without_an_element_gets_the_roots_tag(renderer, tmp_path):
     found = await located(renderer, tmp_path, [], "<p>One</p>", {".absent": {"top": "1px"}})
     assert [each.source for each in found.values()] == ["index.html:6"]
+
+
+@pytest.mark.parametrize(
+    ("css", "line"),
+    [
+        (".inner { padding-left: 20px }", 2),
+        (".inner { margin-left: 20px }", 2),
+        (".inner { top: 0 }\n.box { padding-left: 20px }", 3),
+    ],
+)
+async def test_a_distance_is_traced_to_the_wrapper_that_makes_it(renderer, tmp_path, css, line):
+    studio = Studio(renderer, tmp_path)
+    box = ".box { display: flex; background: #eee; width: 200px }"
+    design = await studio.design(
+        Sketch('<div class="box" data-size="fixed hug"><p>One</p></div>', box + ".box { padding-left: 12px }")
+    )
+    head = '<link rel="stylesheet" href="base.css"><link rel="stylesheet" href="styles.css">'
+    body = '<div class="box"><div class="inner"><p>One</p></div></div>'
+    write_files(tmp_path, {"index.html": page(body, head), "base.css": FACES + RESET, "styles.css": f"{box}\n{css}"})
+    findings = await blame(renderer, Case("case", Mount(tmp_path, Path("index.html")), DesignReference(design)))
+    assert [(each.property, each.source) for each in findings] == [("padding-left", f"styles.css:{line}")]
+
+
+async def test_a_line_height_is_its_paragraphs(renderer, tmp_path):
+    css = [".lead { line-height: 24px }", ".loud { font-size: 12px }"]
+    body = '<div><p class="lead"><b class="loud">One</b> <i>two</i></p></div>'
+    found = await located(renderer, tmp_path, css, body, {"b": {"line-height": "20px"}})
+    assert found["line-height"].source == "styles.css:1"
+
+
+async def test_a_size_that_nothing_sets_is_traced_to_the_padding_that_makes_it(renderer, tmp_path):
+    css = [".row { padding: 0 20px }", ".tag { width: 100%; top: 0 }", ".tag { padding: 4px 0 }"]
+    body = '<div class="row"><p class="tag">One</p></div>'
+    found = await located(renderer, tmp_path, css, body, {"p": {"width": "99px", "height": "99px"}})
+    assert (found["width"].source, found["height"].source) == ("styles.css:1", "styles.css:3")
