@@ -12,6 +12,7 @@ from pathlib import Path
 from fixui.tools.base.folders import path_from
 from fixui.tools.css.syntax import Block, parse
 from fixui.tools.project.scripts import Script
+from fixui.tools.project.stack import Package
 from fixui.tools.source.files.patches import TextEdit
 from fixui.tools.source.files.templates.outline import Outline, Span, Tag
 from fixui.tools.workspace import Workspace, WorkspaceError, text_in
@@ -174,6 +175,14 @@ class SourceFiles:
         return [Path(each.path) for each in entries]
 
     @cached_property
+    def _packages(self) -> dict[str, Path]:
+        """The folders of the repository's own packages, by name."""
+        folders = {path.parent for path in self.paths}
+        folders |= {above for folder in folders for above in folder.parents}
+        packages = (Package.if_valid(each) for each in folders if each.is_relative_to(self.workspace.repo_root))
+        return {str(each.manifest.get("name")): each.folder for each in packages if each}
+
+    @cached_property
     def _by_module(self) -> dict[str, list[Path]]:
         found: dict[str, list[Path]] = {}
         for path in self.paths:
@@ -210,6 +219,12 @@ class SourceFiles:
             return min(
                 near, key=lambda path: (path.suffix.lower() in STYLESHEETS) != (importer.suffix.lower() in STYLESHEETS)
             )
+        parts, length = specifier.split("/"), 1 + specifier.startswith("@")
+        if folder := self._packages.get("/".join(parts[:length])):
+            # Its entry points may name built files, so the source of that name is taken.
+            sources = self._by_module.get(parts[-1] if parts[length:] else "index", [])
+            if own := [path for path in sources if path.is_relative_to(folder)]:
+                return min(own, key=lambda path: (len(path.parts), path.suffix not in SCRIPTS))
         if specifier.startswith(".") or any((at / "node_modules" / specifier).is_dir() for at in importer.parents):
             return None
         tail = "/" + _ALIAS.sub("", specifier, count=1).lstrip("/")

@@ -23,6 +23,7 @@ _TOP_LEVEL = re.compile(
     r"|^export\s+default\b|^(?:export\s+)?(?:type|interface)\b|^export\s*\{",
     re.M,
 )
+_BEFORE_NO_CLASS = re.compile(r"""(/|(\b(id|key|name): *|\s(?![\w-]*[cC]lass)[\w-]+=\{?)["'`]#?)$""")
 _SHOWS_IT = re.compile(r"\.(stories|story|figma)\.")
 _NOT_THE_PRODUCT = re.compile(r"\.(stories|story|example|figma|test|spec)\.")
 
@@ -36,6 +37,7 @@ class Served:
     users: frozenset[Path] = frozenset()  # the files that use those
     names: frozenset[str] = frozenset()  # all that it goes by: classes, components, keys and files
     is_published: bool = False  # a story or Code Connect shows it, so that it may have users anywhere
+    wrappers: frozenset[Path] = frozenset()  # users that hand their props on to it, and have a design of their own
 
     def others(self, target: Path | None) -> frozenset[Path]:
         return (self.users | (self.homes if len(self.homes) > 1 else frozenset())) - {target}
@@ -77,10 +79,11 @@ def served_at(files: SourceFiles, file: SourceFile, offset: int) -> Served:
         for each, offsets in mentions.items()
         if each.path in _in_product([each.path])
     ]
-    homes, users = (frozenset(path for part in parts for path in getattr(part, field)) for field in ("homes", "users"))
-    return Served(
-        selector, homes, users, frozenset([*classes, file.path.stem]), any(each.is_published for each in parts)
+    homes, users, wrappers = (
+        frozenset(path for part in parts for path in getattr(part, field)) for field in ("homes", "users", "wrappers")
     )
+    is_published = any(each.is_published for each in parts)
+    return Served(selector, homes, users, frozenset([*classes, file.path.stem]), is_published, wrappers)
 
 
 def _mentions(scope: Iterable[SourceFile], name: str) -> dict[SourceFile, list[int]]:
@@ -97,10 +100,10 @@ def _mentions(scope: Iterable[SourceFile], name: str) -> dict[SourceFile, list[i
 
 
 def _is_class_at(file: SourceFile, offset: int, name: str) -> bool:
-    """A plain word such as `button` is also a tag, a prop's value and part of a path."""
-    if "-" in name or "_" in name:
-        return True
+    """A plain word such as `button` is also a tag and a prop's value. Any name may be an id, or part of a path."""
     before = file.text[max(offset - 200, 0) : offset]
+    if "-" in name or "_" in name:
+        return not _BEFORE_NO_CLASS.search(before)
     return (
         re.search(
             r"""(class(Name|es|List)?\b|\b(clsx|cn|cx|cva)\()[^<>;]*["'`\s]$|\b(styles?|classes|css|s)\.$""", before
@@ -124,7 +127,16 @@ def _served_by_code(files: SourceFiles, file: SourceFile, offsets: list[int]) ->
     components = [name for name in names if name[0].isupper()]
     is_published = any(_SHOWS_IT.search(path.name) for path in users)
     name = (components or names or [stem])[0]
-    return Served(name, home, _in_product(users) - home, frozenset([*names[:2], stem]), is_published)
+    others = _in_product(users) - home
+    wrappers = frozenset(each.path for each in files.some(others, SCRIPTS) if _wraps(files, each, components))
+    return Served(name, home, others, frozenset([*names[:2], stem]), is_published, wrappers)
+
+
+def _wraps(files: SourceFiles, file: SourceFile, components: list[str]) -> bool:
+    """As an IconButton that is a Button with one more class. In Figma the two share nothing."""
+    hands_on = any(re.search(rf"(return|=>)\s*\(?\s*<{name}\s[^<>]*\{{\.\.\.", file.text) for name in components)
+    connected = f"{file.path.name.partition('.')[0]}.figma."
+    return hands_on and any(path.name.startswith(connected) for path in files.paths)
 
 
 def _dependents(file: SourceFile, offsets: list[int]) -> list[str]:
