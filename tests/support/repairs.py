@@ -37,14 +37,14 @@ async def judge(renderer, case):
         return await case.reference.judge(view)
 
 
-async def attempt(renderer, *cases, fixer=None, history=(), props=True, **brief):
+async def attempt(renderer, *cases, fixer=None, history=(), props=True, protected=(), **brief):
     """Without `props`, it is as if no prop or state had been found to explain a finding."""
     mount = cases[0].mount
     job = Job("component", mount.target, cases)
     verdicts = (await judge_job(renderer, job)).cases if props else {cases[0].name: await judge(renderer, cases[0])}
     assert any(verdict.findings for verdict in verdicts.values()), "nothing is wrong to begin with"
     return await (fixer or MeasuredFixer()).attempt(
-        Brief(job, Workspace(mount.root), renderer, verdicts, history, Budget(), **brief)
+        Brief(job, Workspace(mount.root, protected=protected), renderer, verdicts, history, Budget(), **brief)
     )
 
 

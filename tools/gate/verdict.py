@@ -78,4 +78,5 @@ class Verdict:
     scores: dict[str, float] = field(default_factory=dict)
     unpaired: int = 0  # layers with no partner, and painted things that the design lacks
     deviation: float = 0.0  # summed before findings are folded; it falls as any one value comes closer
+    drift: float = 0.0  # how far the texts lie from their places. Two wrong distances can cancel out in it
     pictures: Pictures | None = None

@@ -8,7 +8,8 @@ from itertools import count
 
 from fixui.loop.fixers.measured.finding_groups import is_layout, remedies_for, widened
 from fixui.loop.fixers.measured.remedies.base import FindingGroup, Remedy, Remove, Rename, Step
-from fixui.loop.fixers.measured.stated import writes_stated_values
+from fixui.loop.fixers.measured.remedies.spacing import risk_to_gutter
+from fixui.loop.fixers.measured.stated import is_typed_in, writes_stated_values
 from fixui.tools.source.files.patches import Patch, TextEdit, together
 from fixui.tools.source.rewriting.assign import assign, remove
 from fixui.tools.source.rewriting.text import reword
@@ -94,7 +95,9 @@ class Candidates:
     async def _spell_out(self, remedy: Remedy, *, may_add: bool) -> None:
         parts = [await self._patches(step, may_add) for step in remedy.steps]
         for patch in together(parts) if parts else []:
-            priced = replace(patch.at_risk(remedy.risk), cost=remedy.cost + patch.cost * len(parts))
+            priced = replace(
+                patch.at_risk(remedy.risk or risk_to_gutter(remedy)), cost=remedy.cost + patch.cost * len(parts)
+            )
             self._offer(Candidate(priced, remedy.is_direct))
 
     async def _patches(self, step: Step, may_add: bool) -> list[Patch]:
@@ -106,7 +109,12 @@ class Candidates:
             return [patch for patch in await written.rename(step.name) if patch.effects]
         goal = {
             longhand: TargetValue(
-                longhand, value, step.element.units(longhand), self._binding(longhand), self._like(longhand)
+                longhand,
+                value,
+                step.element.units(longhand),
+                self._binding(longhand),
+                self._like(longhand),
+                is_typed_in=is_typed_in(self.group.layer, longhand),
             )
             for longhand, value in step.values.items()
         }

@@ -97,8 +97,8 @@ class _CaseRepair:
                 edit = found.alternative.edit
                 if edit and (file := tracer.files.get(edit.file)) and not any(edit.clashes(e.edit) for e in edits):
                     change = await self._change(tracer, found, file, edit)
-                    if protection := self.brief.workspace.protection(edit.file):
-                        self._suggest(change, protection)
+                    if risk := self.brief.workspace.protection(edit.file) or found.alternative.doubt:
+                        self._suggest(change, risk)
                     else:
                         cures = frozenset(key for key in found.findings if found.alternative.holds(key.element))
                         edits.append(_Edit(file, edit, cures, change))

@@ -7,12 +7,13 @@ from dataclasses import asdict
 from fixui.loop.fixers.measured.sharing import Sharing
 from fixui.loop.fixers.measured.trials import Repair
 from fixui.loop.jobs.changes import Change, Suggestion, diff_of
-from fixui.tools.base.text import counted, some_of
+from fixui.tools.base.text import counted, one_line, some_of
 from fixui.tools.source.files.patches import spliced, splices_in
 from fixui.tools.source.files.source_files import STYLESHEETS, TEMPLATES
 from fixui.tools.source.files.users import reach_of
 
 _SUBJECT_LENGTH = 55
+_NAME_LENGTH = 60  # a text layer is called by all its words
 
 
 def summary(repairs: Sequence[Repair], suggestions: Sequence[Suggestion]) -> str:
@@ -41,7 +42,7 @@ def _subject(repair: Repair) -> str:
         if len(repair.findings) > 1 and len(stems) == 1
         else " and ".join(each.property for each in repair.findings)
     )
-    return f"the {name} of {finding.layer or finding.selector}"
+    return f"the {name} of {one_line(finding.layer or finding.selector or '', _NAME_LENGTH)}"
 
 
 def change_of(repair: Repair, sharing: Sharing, situations: Sequence[str] = ()) -> Change:

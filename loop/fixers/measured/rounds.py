@@ -3,22 +3,26 @@
 from __future__ import annotations
 
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import chain
 from pathlib import Path
 
 from fixui.loop.fixers.base import Brief
 from fixui.loop.fixers.measured.report import change_of, suggestion_of
 from fixui.loop.fixers.measured.search import CONTESTED, Search
 from fixui.loop.fixers.measured.sharing import Sharing
+from fixui.loop.fixers.measured.stated import is_typed_in
 from fixui.loop.fixers.measured.trials import Measurement, Repair, Symptom, TrialPages, open_pages, symptoms
 from fixui.loop.jobs.changes import Change, Suggestion
 from fixui.loop.jobs.job import Case
 from fixui.tools.base.errors import BrowserLostError, RenderError, UndeterminedError
-from fixui.tools.source.bystanders.harm import Harm, harms, reach
+from fixui.tools.browser.mount import ElementRef
+from fixui.tools.source.bystanders.harm import Harm, harms, harms_beyond, reach
 from fixui.tools.source.bystanders.survey import Survey
 from fixui.tools.source.files.patches import Patch, TextEdit, merge, spliced, splices_in
 from fixui.tools.source.files.source_files import SourceFiles
+from fixui.tools.source.uses.alternative import is_within
 from fixui.tools.source.values.kin import kin_of
 from fixui.tools.workspace import WorkspaceError
 
@@ -26,6 +30,7 @@ Risks = dict[frozenset[TextEdit], str]
 
 FAILS_CHECK = "The check command fails with it."
 _NO_CURE = "It does something else on a fresh load."
+_WIDEST_PHONE = 480
 _MOST_ROUNDS = 40
 _MOST_TRIALS = 600
 _FAR_OFF = "The page is too far from the design, in structure or in words, for its values to be compared."
@@ -66,6 +71,7 @@ class Rounds:
     suggestions: list[Suggestion] = field(default_factory=list)
     obstacles: list[str] = field(default_factory=list)
     _hopeless: set[object] = field(default_factory=set)
+    _near: set[int] = field(default_factory=set)
     _trials_left: int = _MOST_TRIALS
     _most_repairs: int = sys.maxsize
     _pending: _Written | None = None
@@ -118,8 +124,9 @@ class Rounds:
             own_cases,
             sharing,
             self._risk,
-            self._explained(),
+            self._explained(measurement),
             self._hopeless,
+            self._near,
             self._trials_left,
             self._most_repairs,
         )
@@ -139,16 +146,20 @@ class Rounds:
             return True
         return not (is_final and self._keep_if_harmless(previewed, search.measurement))
 
-    def _explained(self) -> set[Symptom]:
-        """What a prop or the mount is the cause of."""
+    def _explained(self, now: Measurement) -> set[Symptom]:
+        """What a prop or the mount is the cause of. While an element is the wrong variant, no style is judged by it."""
         verdicts = (self.brief.verdicts.get(case.name) for case in self.brief.job.cases)
-        return {
-            symptom._replace(property=name)
+        causes = {
+            symptom._replace(property=name): finding.cause
             for case, verdict in enumerate(verdicts)
             for finding in (verdict.findings if verdict else ())
             for symptom in (symptoms(case, [finding]) if finding.cause else ())
             for name in (finding.property, *finding.sides)
         }
+        wrong = {(each.case, each.element) for each in now.symptoms if causes.get(each) == "use"}
+        # What lies inside such an element only inherits from it.
+        misused = {(case, at) for case, at in wrong if not any(_is_inside(at, outer) for _, outer in wrong)}
+        return {*causes, *(each for each in now.symptoms if (each.case, each.element) in misused)}
 
     def _risk(self, patch: Patch) -> str:
         workspace = self.brief.workspace
@@ -178,7 +189,8 @@ class Rounds:
         written = self._pending
         assert written
         pairs = list(zip(written.surveys, surveys, strict=True))
-        if harm := next(harms(pairs, [now.expected_in(case) for case in range(len(pairs))]), None):
+        found = harms(pairs, [now.expected_in(case) for case in range(len(pairs))])
+        if harm := next(chain(found, self._harms_to_desktop(written.repairs, pairs)), None):
             self._take_back(harm.message, [each for each in written.repairs if _may_have_done(each, harm)])
             return False
         # One edit may cure several findings, as a token's does.
@@ -188,6 +200,17 @@ class Rounds:
             self.kept.append((repair, change_of(repair, written.sharing, seen)))
         self._pending = None
         return True
+
+    def _harms_to_desktop(self, repairs: Sequence[Repair], pairs: Sequence[tuple[Survey, Survey]]) -> Iterator[Harm]:
+        """Type and spacing that serve all widths were most likely taken from the desktop's design, not a phone's."""
+        references = [case.reference for case in self.brief.job.cases]
+        if any(each.frame.viewport_width > _WIDEST_PHONE for each in references):
+            return
+        for repair in repairs:
+            finding, design = repair.findings[0], references[repair.case].design
+            kin, layer = kin_of(finding.property), design.layers.get(finding.node or "") if design else None
+            if kin in ("type", "spacing") and is_typed_in(layer, finding.property):
+                yield from harms_beyond(*pairs[repair.case], _WIDEST_PHONE, kin)
 
     def _take_back(self, reason: str, suspects: Sequence[Repair] = ()) -> bool:
         """Of several edits, any may be the wrong one: half as many are made at a time until it stands alone."""
@@ -206,6 +229,10 @@ class Rounds:
         for path, content in written.originals.items() if written else ():
             if self.brief.workspace.read_bytes(path) != content:
                 self.brief.workspace.write_bytes(path, content)
+
+
+def _is_inside(element: ElementRef | None, outer: ElementRef | None) -> bool:
+    return bool(element and outer and element.path != outer.path and is_within(element.path, outer.path))
 
 
 def _may_have_done(repair: Repair, harm: Harm) -> bool:

@@ -7,7 +7,9 @@ from typing import Literal
 
 from fixui.loop.fixers.measured.candidates import Candidate, Candidates
 from fixui.loop.fixers.measured.finding_groups import group_of, grouped, is_layout
+from fixui.loop.fixers.measured.remedies.paint import risk_to_cover
 from fixui.loop.fixers.measured.sharing import Sharing, is_overridden
+from fixui.loop.fixers.measured.stated import is_as_stated
 from fixui.loop.fixers.measured.trials import Measurement, Repair, Symptom, TrialPages, is_worse, symptoms
 from fixui.loop.fixers.measured.trust import Trust
 from fixui.tools.gate.check_table import Check
@@ -26,8 +28,11 @@ _TRIALS_FOR_A_SUGGESTION = 4
 # Once a patch helps but leaves something, those that cost this much more are still tried for a clean cure.
 _WORTH_A_CLEAN_CURE = 6.0
 _IN_EM = ("line-height", "letter-spacing")
+_SHARE_OF = {**dict.fromkeys(_IN_EM, ("font-size",)), "background-image": ("width", "height")}
 CONTESTED = "What it edits is right as it is for something else."
 _ALONE = "A rule sets this where the component has siblings, and here it is mounted alone."
+_NOTICEABLE_DRIFT = 4.0
+_OFFSETS = "It moves the content further from its place, as another distance stays wrong."
 _OVERRIDE = "It overrides the project's own declaration here, and the cause may lie in that."
 
 
@@ -44,6 +49,7 @@ class Search:
     known_risk: Callable[[Patch], str]  # what earlier loads and attempts have shown
     explained: set[Symptom]  # by a prop or the mount, so that no style is at fault
     hopeless: set[object]  # groups for which no load has found anything
+    near: set[int]  # the cases that have been seen not to be far off
     trials_left: int
     most_repairs: int
     repairs: list[Repair] = field(default_factory=list)
@@ -64,6 +70,7 @@ class Search:
         except _OutdatedError:
             pass
         await self._drop_makeshifts()
+        await self._hold_back_halves()
         await self._drop_those_for_a_wrong_size()
         await self._drop_needless()
         self.suggestions = [each for each in self.suggestions if each.symptoms & self.measurement.symptoms]
@@ -92,8 +99,6 @@ class Search:
         verdicts = self.measurement.verdicts[: self.own_cases]
 
         def is_makeshift(repair: Repair) -> bool:
-            if repair.findings[0].property == "text-align":  # it is told from where the text lies in its box
-                return any(map(is_layout, verdicts[repair.case].findings))
             if not is_layout(repair.findings[0]) or (repair.is_direct and repair.findings[0].check == Check.SPACING):
                 return False
             left = [each for each in verdicts[repair.case].findings if is_layout(each) or each.check == Check.TYPE]
@@ -104,12 +109,23 @@ class Search:
         # Before the search is over, the rest of the layout may yet come right. Such edits then wait for the next load.
         await self._drop(is_makeshift)
 
+    async def _hold_back_halves(self) -> None:
+        """Of two distances that offset each other, one alone is not mended: it would move the content off its place."""
+        for repair in [each for each in self.repairs if is_layout(each.findings[0])]:
+            now = self.measurement.verdicts[repair.case]
+            if self.is_exhausted and not now.unpaired and any(map(is_layout, now.findings)):
+                rest = [each for each in self.repairs if each is not repair]
+                without = await self.pages.measurement_with(rest)
+                if without.verdicts[repair.case].drift < now.drift - _NOTICEABLE_DRIFT:
+                    self.repairs, self.measurement = rest, without
+                    self.suggestions.append(replace(repair, patch=repair.patch.at_risk(_OFFSETS)))
+
     async def _drop_those_for_a_wrong_size(self) -> None:
-        """A share of the font size is a remainder while that size is wrong."""
-        wrong = {(each.case, each.element) for each in self.measurement.symptoms if each.property == "font-size"}
+        """A share of a size is a remainder while that size is wrong."""
+        wrong = {(each.case, each.element, each.property) for each in self.measurement.symptoms}
 
         def is_remainder(symptom: Symptom) -> bool:
-            return symptom.property in _IN_EM and (symptom.case, symptom.element) in wrong
+            return any((symptom.case, symptom.element, size) in wrong for size in _SHARE_OF.get(symptom.property, ()))
 
         await self._drop(lambda repair: all(map(is_remainder, repair.symptoms)))
 
@@ -131,7 +147,11 @@ class Search:
                     self.repairs, self.measurement = rest, without
 
     def trust(self, case: int) -> Trust:
-        return Trust(self.measurement.verdicts[case], self.pages.cases[case].reference.design)
+        design = self.pages.cases[case].reference.design
+        trust = Trust(self.measurement.verdicts[case], design, was_near=case in self.near)
+        if not trust.is_far_off:
+            self.near.add(case)
+        return trust
 
     def _groups(self) -> list[Group]:
         found = []
@@ -145,16 +165,23 @@ class Search:
         case, findings = group
         tracer, trust = self.pages.tracers[case], self.trust(case)
         traced = await group_of(tracer, self.pages.cases[case].reference, findings)
-        if not traced:
+        leave = trust.leave_for(findings[0])
+        if not traced or (leave == "stated" and not is_as_stated(traced)):
             return None
         of_words = trust.risk_of_rewording(findings[0]) if findings[0].check == Check.TEXT else ""
         is_positional = any(name.startswith(findings[0].property) for name in tracer.among_siblings)
         of_mount = _ALONE if is_positional and traced.element.place == "root" else ""
 
         def risk(patch: Patch) -> str:
-            return of_words or of_mount or self.known_risk(patch) or self.sharing.risk(patch, traced)
+            return (
+                of_words
+                or of_mount
+                or self.known_risk(patch)
+                or self.sharing.risk(patch, traced)
+                or risk_to_cover(traced)
+            )
 
-        return Candidates(tracer, traced, risk, only_direct=trust.leave_for(findings[0]) == "direct")
+        return Candidates(tracer, traced, risk, only_direct=leave != "any")
 
     async def _blame_tokens(self, groups: list[Group]) -> None:
         """A token that is wrong in the same way in several declarations is more likely at fault than each of them."""

@@ -19,6 +19,7 @@ _VAGUE = {
     *("content", "item", "slot", "root", "index", "main", "app", "component", "components", "style", "styles"),
     *("variant", "variants", "tone", "font", "padding", "gap", "field"),
 }
+_STATUS = {"positive", "success", "warning", "danger", "destructive", "negative", "error", "invalid", "critical"}
 _RELATIVE = re.compile(r"[\d.]+(em|%)")
 _SHORTEST_STEM = 3  # "nav" stands for "navigation"
 _OVERRIDDEN: dict[Kin, tuple[str, ...]] = {
@@ -82,11 +83,16 @@ class Sharing:
                 return f'`{served.name}` has other users, and is not the design\'s "{style.name}".'
             if not patch.on_ancestor:
                 return ""
+        if status := self._status_gained(served, patch):
+            return f'`{served.name}` has other users, and "{status}" may be only what this one has to say.'
         is_meant = _is_called(served, layer, design) or self._fulfils_name(served, patch)
         is_borrowed = sum(home.suffix not in PAGES for home in served.homes) > 1  # as Button's classes by an IconButton
-        if is_own or (is_meant and not is_borrowed and group.first.property != "width"):
-            return ""
-        return f"`{served.name}` has other users, and nothing shows that it is wrong for them too."
+        if not is_own and (not is_meant or is_borrowed or group.first.property == "width"):
+            return f"`{served.name}` has other users, and nothing shows that it is wrong for them too."
+        wrapper = None if is_own else min(served.wrappers - {self.target}, default=None)
+        return (
+            f"{self.files.name(wrapper)} is built on `{served.name}`, and has a design of its own." if wrapper else ""
+        )
 
     def _is_style(self, style: str, patch: Patch, group: FindingGroup) -> bool:
         """Where the project has a token for the design's text style, the element has to use that."""
@@ -98,9 +104,18 @@ class Sharing:
 
     def _fulfils_name(self, served: Served, patch: Patch) -> bool:
         """As where `.tone-secondary` gets `--text-secondary`."""
+        old, new = self._words(patch)
+        return bool((new - old - _VAGUE) & telling_words([served.name]))
+
+    def _status_gained(self, served: Served, patch: Patch) -> str:
+        """As where a plain card gets the colour of success. A snapshot doesn't always say what is overridden."""
+        old, new = self._words(patch)
+        return "" if _STATUS & (old | telling_words([served.name, *served.names])) else min(new & _STATUS, default="")
+
+    def _words(self, patch: Patch) -> tuple[frozenset[str], frozenset[str]]:
+        """Of what it replaces, and of the values that it writes."""
         old = [file.text[edit.start : edit.end] for edit in patch.edits if (file := self.files.get(edit.file))]
-        gained = telling_words(edit.text.rpartition("{")[2] for edit in patch.edits) - telling_words(old) - _VAGUE
-        return bool(gained & telling_words([served.name]))
+        return telling_words(old), telling_words(edit.text.rpartition("{")[2] for edit in patch.edits)
 
 
 def _follows_parent(group: FindingGroup) -> bool:

@@ -7,6 +7,8 @@ from fixui.tools.css.pieces import tokenize
 from fixui.tools.css.properties import SIDES, family
 from fixui.tools.css.values import length
 from fixui.tools.figma.model import Design, Layer
+from fixui.tools.gate.verdict import Finding
+from fixui.tools.source.values.kin import kin_of
 
 _CLOSE = 0.51  # a measured length is rounded to a whole pixel
 
@@ -16,6 +18,27 @@ def writes_stated_values(remedy: Remedy, group: FindingGroup) -> bool:
         return True
     steps = (step for step in remedy.steps if isinstance(step, Assign))
     return all(_is_stated(step, longhand, group) for step in steps for longhand in step.values)
+
+
+def is_as_stated(group: FindingGroup) -> bool:
+    """Whether the distances are just the element's and the layer's own, so that no content has a part in them."""
+    layout, element = group.layer.layout if group.layer else None, group.element
+    if not layout:
+        return False
+    designed = {f"padding-{side}": size for side, size in layout.padding._asdict().items()}
+    designed |= {"row-gap": layout.row_gap, "column-gap": layout.column_gap}
+
+    def is_own(finding: Finding) -> bool:
+        name, actual, expected = finding.property, length(finding.actual), length(finding.expected)
+        own = element.pixels(name) + element.pixels(f"border-{name.removeprefix('padding-')}-width")
+        return bool(own) and actual is not None and abs(own - actual) < _CLOSE and designed.get(name) == expected
+
+    return all(map(is_own, group.findings))
+
+
+def is_typed_in(layer: Layer | None, longhand: str) -> bool:
+    """Whether the designer gave the value to this layer alone, by no variable or style."""
+    return layer is not None and kin_of(longhand) not in {kin_of(name) for each in layer.walk() for name in each.bound}
 
 
 def _is_stated(step: Assign, longhand: str, group: FindingGroup) -> bool:

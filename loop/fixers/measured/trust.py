@@ -10,17 +10,19 @@ from fixui.tools.figma.model import Design, Layer
 from fixui.tools.gate.check_table import Check
 from fixui.tools.gate.verdict import Finding, Verdict
 
-# "direct": only by an edit to the very property that the finding names.
-Leave = Literal["none", "direct", "any"]
+# "direct": only by an edit to the very property that the finding names. "stated": see also `is_as_stated`.
+Leave = Literal["none", "stated", "direct", "any"]
 
 _ALIKE = 0.5  # the share of letters that a mistyped string still has right
 _MOST_PER_LAYER = 3  # findings; with more, and other words too, the page shows something else
 
 
 class Trust:
-    def __init__(self, verdict: Verdict, design: Design | None) -> None:
+    def __init__(self, verdict: Verdict, design: Design | None, *, was_near: bool = False) -> None:
+        """`was_near`: before some repairs it wasn't far off. They may pair layers anew, but it is the same page."""
         self._verdict = verdict
         self._design = design
+        self._was_near = was_near
 
     def leave_for(self, finding: Finding) -> Leave:
         layer = self._design.layers.get(finding.node or "") if self._design else None
@@ -29,7 +31,9 @@ class Trust:
         if self.is_far_off:
             return "none"
         if is_layout(finding):
-            return "direct" if finding.check == Check.SPACING and layer not in self._unsettled else "none"
+            if finding.check != Check.SPACING:
+                return "none"
+            return "direct" if layer not in self._unsettled else "stated" if self._is_surely_paired(layer) else "none"
         if not self._verdict.unpaired:
             return "any"
         return "any" if finding.check != Check.TEXT and self._is_surely_paired(layer) else "none"
@@ -41,6 +45,8 @@ class Trust:
 
     @cached_property
     def is_far_off(self) -> bool:
+        if self._was_near:
+            return False
         layers = [each for each in self._design.root.walk() if each.paints] if self._design else []
         texts, verdict = [each for each in layers if each.text], self._verdict
         if not texts:

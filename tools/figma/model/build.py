@@ -15,7 +15,7 @@ from fixui.tools.figma.model.layers import Aspect, Design, Layer, Mask, Remark
 from fixui.tools.figma.model.layout import Layout, read_cell, read_extent, read_layout
 from fixui.tools.figma.model.paints import PaintReader, read_blend, shown
 from fixui.tools.figma.model.text import read_text
-from fixui.tools.figma.model.tokens import read_component, read_tokens
+from fixui.tools.figma.model.tokens import read_bound, read_component, read_tokens
 from fixui.tools.figma.model.transform import IDENTITY, Transform, read_transform, unturned_size
 from fixui.tools.figma.model.values import EXACT, Corners, Flag
 from fixui.tools.figma.snapshot.limits import MAX_DEPTH, MAX_LAYERS
@@ -155,6 +155,7 @@ class _Builder:
             cell=read_cell(node) if flow and flow.mode == "grid" else None,
             component=read_component(node, self.snapshot),
             tokens=read_tokens(node, self.snapshot),
+            bound=read_bound(node),
             silent=self._silent(node),
         )
 

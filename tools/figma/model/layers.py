@@ -86,6 +86,7 @@ class Layer:
     parts: tuple[Layer, ...] = ()  # the layers that a vector is made of; not among its children
     component: Component | None = None
     tokens: dict[str, Token] = field(default_factory=dict)  # by CSS longhand; a text style is under "font"
+    bound: frozenset[str] = frozenset()  # the keys that `tokens` would have if the snapshot named them all
     silent: frozenset[Aspect] = frozenset()
     left_out: tuple[str, ...] = ()  # what it paints that has no CSS here, such as "an effect of type NOISE"
 

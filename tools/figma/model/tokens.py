@@ -54,9 +54,7 @@ class Component:
 
 def read_tokens(node: RestObject, snapshot: Snapshot) -> dict[str, Token]:
     """By CSS longhand; a text style is under `font`. Those that the snapshot doesn't name are left out."""
-    paint = ["color" if node.get("type") == "TEXT" else "background-color"]
-    gaps = ["row-gap", "column-gap"] if node.get("layoutMode") == "VERTICAL" else ["column-gap", "row-gap"]
-    properties = _PROPERTIES | {"fill": paint, "fills": paint, "itemSpacing": gaps[:1], "counterAxisSpacing": gaps[1:]}
+    properties = _properties_of(node)
     tokens: dict[str, Token] = {}
     for key, style_id in (node.get("styles") or {}).items():
         if name := (snapshot.styles.get(style_id) or {}).get("name"):
@@ -68,6 +66,19 @@ def read_tokens(node: RestObject, snapshot: Snapshot) -> dict[str, Token]:
             token = Token(variable["name"], code=(variable.get("codeSyntax") or {}).get("WEB"))
             tokens |= dict.fromkeys(properties.get(key, []), token)
     return tokens
+
+
+def read_bound(node: RestObject) -> frozenset[str]:
+    """The longhands that come from a variable or a style, whether or not the snapshot has its name."""
+    keys = [*(node.get("styles") or {}), *(key for key, _ in _aliases(node.get("boundVariables") or {}))]
+    properties = _properties_of(node) if keys else {}
+    return frozenset(longhand for key in keys for longhand in properties.get(key, []))
+
+
+def _properties_of(node: RestObject) -> dict[str, list[str]]:
+    paint = ["color" if node.get("type") == "TEXT" else "background-color"]
+    gaps = ["row-gap", "column-gap"] if node.get("layoutMode") == "VERTICAL" else ["column-gap", "row-gap"]
+    return _PROPERTIES | {"fill": paint, "fills": paint, "itemSpacing": gaps[:1], "counterAxisSpacing": gaps[1:]}
 
 
 def read_component(node: RestObject, snapshot: Snapshot) -> Component | None:

@@ -63,6 +63,7 @@ class Collector:
             self.scores,
             unpaired=unpaired,
             deviation=deviation(mismatches),
+            drift=pairing.drift,
             pictures=pictures,
         )
 

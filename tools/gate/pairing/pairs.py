@@ -53,6 +53,17 @@ class Pairing:
         paired = set(self.shapes.values())
         return [shape for shape in self.actual.shapes if shape not in paired]
 
+    @property
+    def drift(self) -> float:
+        """In pixels, summed over the paired texts. A text's layer may be larger than its words."""
+        total = 0.0
+        for layer, passage in self.texts.items():
+            share = {"center": 0.5, "right": 1.0}.get(text_of(layer).align, 0.0)
+            wanted, box = layer.box, passage.box
+            total += abs(wanted.x + share * wanted.width - box.x - share * box.width)
+            total += max(wanted.y - box.y, box.bottom - wanted.bottom, 0.0)
+        return total
+
     def things(self) -> Iterator[tuple[Layer, Element, Box]]:
         """Each paired layer, the element that paints it, and its box on the page."""
         for layer, passage in self.texts.items():

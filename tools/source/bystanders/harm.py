@@ -8,10 +8,13 @@ from itertools import chain
 from fixui.tools.css.properties import family
 from fixui.tools.css.values import Units, color, same
 from fixui.tools.source.bystanders.survey import Look, Situation, Subject, Survey
+from fixui.tools.source.values.kin import Kin, kin_of
 
 Expected = Mapping[str, Mapping[str, str]]  # values by longhand, by an element's path
 
 _NOTICEABLE = 2.0  # delta E: a hover colour that is nearer than this to the resting one is as good as lost
+_BY_SIZE = ("letter-spacing", "line-height")
+_UNSHOWN = "The {name} of {subject} changes {where}, which the design doesn't show."
 _NOTHING = ("none", "rgba(0, 0, 0, 0)")
 
 
@@ -67,6 +70,15 @@ def harms(cases: Sequence[tuple[Survey, Survey]], expected: Sequence[Expected] =
                 yield harm
 
 
+def harms_beyond(before: Survey, after: Survey, widest: int, kin: Kin) -> Iterator[Harm]:
+    """Changes of one kin where the component is laid out anew for a window that is wider than `widest`."""
+    for pair in _pairs(before, after):
+        names = [name for name in pair.changed_there() if kin_of(name) == kin and name not in pair.fluid]
+        if names and pair.situation.width > widest and any(before.elsewhere[pair.situation].values()):
+            message = _UNSHOWN.format(name=names[0], subject=pair.subject.name, where=pair.situation.phrase)
+            yield Harm(frozenset(names), message, pair.lost_classes)
+
+
 def reach(before: Survey, after: Survey) -> dict[str, set[str]]:
     """The other themes and states in which something changed, with the longhands."""
     found: dict[str, set[str]] = {}
@@ -111,8 +123,14 @@ def _harm(pair: _Pair, corrected: Collection[str], expected: Mapping[str, str]) 
         )
     if merged and not _still_apart(pair, expected):
         return harm(merged, "{subject} comes to look the same as it does {where}.")
-    if stray := [name for name in untouched if name not in mended]:
-        return harm(stray, "The {name} of {subject} changes {where}, which the design doesn't show.")
+    stray = [name for name in untouched if name not in mended]
+    if pair.other_after.get("font-size") != pair.after.get("font-size"):
+        # Pixels that suit one size of type say nothing of another.
+        stray += [
+            name for name in _BY_SIZE if name in changed and pair.other_before[name] == pair.before[name] != "normal"
+        ]
+    if stray:
+        return harm(stray, _UNSHOWN)
     return None
 
 

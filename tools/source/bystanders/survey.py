@@ -42,6 +42,7 @@ class Situation:
     holder: str = ""  # the path of the element whose marks are switched
     marks: tuple[str, ...] = ()  # classes, attributes and states, as selectors
     is_on: bool = False  # the holder has the first mark to begin with
+    width: int = 0  # of the window
 
     @property
     def phrase(self) -> str:
@@ -118,7 +119,7 @@ async def _take(view: View, plan: Plan) -> Survey:
         frame = view.frame
         for width in (each for each in _WIDTHS if each != frame.viewport_width):
             await after(view.resize(width, frame.viewport_height))
-            survey._add(Situation("width", f"{width}px"), await ask("now", False))
+            survey._add(Situation("width", f"{width}px", width=width), await ask("now", False))
         await after(view.resize(frame.viewport_width, frame.viewport_height))
     return survey
 

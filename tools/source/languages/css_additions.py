@@ -146,8 +146,11 @@ async def _under_ancestors(context: Context, element: Styled, goal: Goal) -> lis
     found = []
     for distance, (ancestor, source) in enumerate([*anchors[:1], *anchors[1:][-1:]]):
         cost, lines = _spellings(context, element, source, goal)[0]
-        selector = _selector(source) + _step_to(element, ancestor, source.file)
-        edit = new_rule(source.file, _outermost(source.block), selector, lines)
+        step, nested = _step_to(element, ancestor, source.file), source.block.blocks
+        if nested:  # its author nests, so a rule beside it would be out of place
+            edit = new_rule(source.file, nested[-1], step.strip() if step[:2] == " ." else f"&{step}", lines)
+        else:
+            edit = new_rule(source.file, _outermost(source.block), _selector(source) + step, lines)
         found.append(Patch((edit,), (), cost + distance * costs.NEXT_CHOICE, on_ancestor=True))
     return found
 

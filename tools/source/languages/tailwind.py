@@ -9,7 +9,7 @@ from dataclasses import dataclass, field, replace
 from fixui.tools.css.pieces import Piece
 from fixui.tools.css.properties import longhands
 from fixui.tools.css.values import length
-from fixui.tools.source.files.patches import Patch, Restyle, RuleChange, TextEdit
+from fixui.tools.source.files.patches import Patch, Restyle, RuleChange, TextEdit, dearer
 from fixui.tools.source.files.source_files import SCRIPTS
 from fixui.tools.source.files.templates.outline import Span
 from fixui.tools.source.languages.css import WrittenCss
@@ -212,7 +212,7 @@ class Tailwind:
             blank = ClassName(theme.prefix * (not is_namespaced) + variant + pseudo, "", theme.prefix * is_namespaced)
             classes = " ".join(str(blank.becoming(name)) for _, name in choices)
             additions = await self._additions(element, classes, goal)
-            found += [Patch((edit,), (), cost + extra + rank * _NEXT_VARIANT) for extra, edit in additions]
+            found += dearer(additions, cost + rank * _NEXT_VARIANT)
         return found
 
     def _variants(self, theme: Theme) -> list[str]:
@@ -232,7 +232,7 @@ class Tailwind:
         sheets = [await self._context.sheet_of(rule) for rule in own]
         return bool(own) and not any(sheet and sheet.is_tailwind for sheet in sheets)
 
-    async def _additions(self, element: Styled, classes: str, goal: Goal) -> list[tuple[float, TextEdit]]:
+    async def _additions(self, element: Styled, classes: str, goal: Goal) -> list[Patch]:
         """Where a component stands, and how much room it takes, is for its caller to say."""
         uses = await self._context.uses(element)
         places = all(map(_PLACING.fullmatch, goal))
@@ -241,13 +241,17 @@ class Tailwind:
         near.sort(key=lambda each: _unfitness(each, element, goal, classes))
         if ":" not in classes:  # in one list, neither of two classes is sure to win
             near = [each for each in near if not goal.keys() & _longhands_set_by({*each.names}, element, plain=True)]
-        found = [(index * costs.NEXT_CHOICE, each.extended(classes)) for index, each in enumerate(near[:_MOST_LISTS])]
+        found = [
+            Patch((each.extended(classes),), (), at * costs.NEXT_CHOICE) for at, each in enumerate(near[:_MOST_LISTS])
+        ]
         parent = await self._context.uses(element.parent) if element.parent else []
         # Only a component's outermost element can get classes from its caller.
         is_outermost = len(uses) > 1 and uses[1] not in parent[1:2]
         for use in uses[: 1 + is_outermost]:
             if edit := _in_tag(use, classes):
-                found.append((costs.NEXT_CHOICE if use.is_own else at_call_site, edit))
+                # A caller that styles nothing else would set this one apart from the component's other uses.
+                overrides = not (use.is_own or places or use.tag.attribute("className", "class"))
+                found.append(Patch((edit,), (), costs.NEXT_CHOICE if use.is_own else at_call_site, overrides=overrides))
         return found
 
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from fixui.tools.css.properties import INHERITED, family, initial
-from fixui.tools.css.values import same
+from fixui.tools.css.values import length, same
 from fixui.tools.source.files.patches import Patch, Restyle, dearer, ranked, together
 from fixui.tools.source.files.users import users_of_token
 from fixui.tools.source.rendered.cascade import Declaration, Styled, hands_down
@@ -34,6 +34,9 @@ async def assign(tracer: Tracer, element: Styled, goal: Goal, *, may_add: bool =
             written = (await tracer.trace(winner, longhand))[0]
             winner = by_source.setdefault((written.file, written.offset) if written.file else winner, winner)
         by_winner.setdefault(winner if winner and winner.authored else None, {})[longhand] = target
+    unset = by_winner.get(None, {})
+    if len(by_winner) > 1 and all(length(each.value) == 0 == element.pixels(name) for name, each in unset.items()):
+        by_winner.pop(None, None)  # as the square corners beside `rounded-b-lg`
     parts = []
     for declaration, share in by_winner.items():
         changes = await _change(tracer, declaration, share) if declaration else []
@@ -87,7 +90,11 @@ async def _add(tracer: Tracer, element: Styled, goal: Goal) -> list[Patch]:
             added = risks.with_risk_of_a_tie(await language.add(holder, goal), goal)
             added = [patch.at_risk(risks.risk_of_literal(tracer, element, patch)) for patch in added]
             added = [
-                replace(_shown(patch, holder, goal), overrides=is_override, on_ancestor=patch.on_ancestor or index > 0)
+                replace(
+                    _shown(patch, holder, goal),
+                    overrides=is_override or patch.overrides,
+                    on_ancestor=patch.on_ancestor or index > 0,
+                )
                 for patch in added
             ]
             found += dearer(added, index and costs.ON_ANCESTOR + index * costs.NEXT_CHOICE)
@@ -96,8 +103,13 @@ async def _add(tracer: Tracer, element: Styled, goal: Goal) -> list[Patch]:
 
 async def _is_set_by_project(tracer: Tracer, element: Styled, goal: Goal) -> bool:
     """A reset, a library's rule and a shorthand that leaves the value out are all there to be overridden."""
-    for longhand in goal:
-        own = element.own(longhand)
+    for longhand, target in goal.items():
+        winner, own = element.winner(longhand), element.own(longhand)
+        losers = winner.owner.contenders(longhand)[1:] if winner else []
+        if any(
+            each.authored and not risks.risk_of_place(tracer, each) and target.equals(each.resolved) for each in losers
+        ):
+            return True  # the project asks for the right value already, and the cause is whatever beats that
         if own and not hands_down(own, longhand) and not risks.risk_of_place(tracer, own):
             written = (await tracer.trace(own, longhand))[0]
             if written.file and slot(written.name, await expand(written, tracer.trace), longhand):
@@ -114,11 +126,23 @@ async def _change(tracer: Tracer, declaration: Declaration, goal: Goal) -> list[
         every_way = ways(written.name, atoms, goal, rtl=owner.computed["direction"] == "rtl")
         for rank, way in enumerate([*every_way, *other_composites(written.name, atoms, goal)]):
             options += dearer(await _at_each_depth(tracer, way, goal), rank * costs.NEXT_CHOICE / 4)
+        if risk := await _risk_of_offset(tracer, written, goal):
+            options = [each.at_risk(risk if "calc(" in each.edits[0].text else "") for each in options]
         if (cost := await _removal_cost(tracer, written, goal)) is not None:
             risk = risks.risk_of_removal(tracer, declaration)
             options += [patch.dearer(costs.REMOVED if risk else cost).at_risk(risk) for patch in await written.remove()]
         found += [_shown(patch.dearer(index * costs.NEXT_CHOICE), owner, goal) for patch in options]
     return found
+
+
+async def _risk_of_offset(tracer: Tracer, written: SourceDeclaration, goal: Goal) -> str:
+    """Of taking a border's width off a padding, where another file decides on that border."""
+    for longhand in (name for name, target in goal.items() if target.setting.border and "calc(" not in written.value):
+        name = f"border-{longhand.removeprefix('padding-')}-width"
+        border = written.rendered.owner.own(name)
+        if border and (file := (await tracer.trace(border, name))[0].file) and file != written.file:
+            return f"It makes up for a border that is set in {tracer.files.name(file)}, and would not follow it."
+    return ""
 
 
 def _words_around(element: Styled, written: SourceDeclaration, atoms: Sequence[Atom]) -> frozenset[str]:
@@ -173,12 +197,13 @@ def _at_depth(tracer: Tracer, replacement: Replacement, depth: int, goal: Goal) 
     target = next((part for part in replacement.parts if isinstance(part, TargetValue)), None)
     if replacement.is_solved or not target:
         target = next(iter(goal.values()))
+    is_everywhere = trail[0].written.rendered.is_global and not tracer.page  # as the app's default font is
     cost, risk = correction(
         Token(written.name, "", text_of(replacement.run)),
         written.tokens(),
         target,
         is_solved=replacement.is_solved,
-        is_shared=lambda: len(users_of_token(tracer.files, written.name) - {written.file}) > 1,
+        is_shared=lambda: is_everywhere or len(users_of_token(tracer.files, written.name) - {written.file}) > 1,
         blame=tracer.blamed.get(written.name),
     )
     # A token that is worked out from another is seldom wrong in how.

@@ -14,6 +14,7 @@ from fixui.tools.source.values.spelling import spellings
 
 _SIDED = ("padding", "margin", "gap", "inset", "borderWidth", "borderColor", "borderRadius", "size")
 _WHOLE_VALUES = ("boxShadow", "insetShadow", "backgroundImage", "gridTemplateColumns", "gridTemplateRows")
+_STOP_COLORS = ("--tw-gradient-from", "--tw-gradient-to")
 _MOST_CHOICES = 3
 # Less than any other addition: a size's own line height is only a default.
 _LEADING_ADDED = 2.2
@@ -40,6 +41,8 @@ def changed_classes(
     owner, image = written.rendered.owner, goal.get("background-image")
     if classes := image and gradient_classes(old, written.name, owner, image.value, chooser.theme.version):
         return [Option(costs.TOKEN, classes)]
+    if image and "--tw-gradient" in written.value and any(map(owner.own, _STOP_COLORS)):
+        return []  # a whole gradient in its place would leave the classes of its stops idle
     if utility is None:
         return _part_of_a_size(chooser, old, goal) if old.base.startswith("text-") else []
     if utility.scale in _SIDED and {*goal} <= {*utility.sets} and not utility.styles_children:

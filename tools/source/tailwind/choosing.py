@@ -1,5 +1,6 @@
 """The class for a value: the project's token first, then a class of its scale, and an arbitrary value last."""
 
+import math
 import re
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -10,13 +11,14 @@ from fixui.tools.source.tailwind.theme import Step, Theme
 from fixui.tools.source.tailwind.utilities import KEYWORDS, UTILITIES, Utility
 from fixui.tools.source.values import costs
 from fixui.tools.source.values.declaration import Goal, TargetValue, Token
-from fixui.tools.source.values.roles import is_named
+from fixui.tools.source.values.roles import is_for_another_purpose, is_named
 from fixui.tools.source.values.tokens import has_value, misfit, without_twins
 
 Choice = tuple[float, str]  # a cost, and one or more classes
 
 _OF_THE_SCALE = 0.4
 _BETWEEN_STEPS = 1.5  # `p-2.75` is valid, but nobody reaches for it first
+_USUAL_STRIDES = ((4, 0.5), (12, 1), (16, 2), (96, 4), (math.inf, math.inf))  # up to which step, and how far apart
 _ARBITRARY = 1.6
 _LEAVES_THEME = 2.5  # a default of Tailwind's where the project's own token stood
 _COUNTED_IN_PIXELS = ("borderWidth", "ringWidth", "outlineWidth", "outlineOffset")
@@ -65,7 +67,8 @@ class Chooser:
             if target.family == "color" and (step.is_own or replaced):
                 cost = misfit(token, target, old) if step.is_own else costs.TOKEN_DROPPED
             elif step.is_own:
-                cost = costs.TOKEN_OF_THE_DESIGN if is_named(token.name, target.binding) else costs.TOKEN
+                cost = costs.TOKEN_DROPPED if is_for_another_purpose(token.name, target, old) else costs.TOKEN
+                cost = costs.TOKEN_OF_THE_DESIGN if is_named(token.name, target.binding) else cost
             else:
                 cost = _LEAVES_THEME if replaced else _OF_THE_SCALE
             found.append((cost, token))
@@ -91,7 +94,9 @@ class Chooser:
         unit = length(self.resolve(self.theme.variables.get("--spacing", "")), target.units)
         if not unit or not self.theme.counts_in_spacing(utility.scale) or (size / unit) % 0.25:
             return []
-        return [(_BETWEEN_STEPS if (size / unit) % 0.5 else _OF_THE_SCALE - 0.1, number(size / unit, 3))]
+        steps = size / unit
+        stride = next(stride for most, stride in _USUAL_STRIDES if steps <= most)
+        return [(_BETWEEN_STEPS if steps % stride else _OF_THE_SCALE - 0.1, number(steps, 3))]
 
     def best(self, longhand: str, target: TargetValue) -> Choice:
         """For one longhand, or for one of Tailwind's own variables."""

@@ -29,6 +29,7 @@ class Alternative:
     count: int = 1  # how many instances or elements its tag makes
     depth: int = 0  # how many components it is written inside
     written: str = ""  # what brings the state about: `isDisabled`, `aria-current`
+    doubt: str = ""  # why its edit is only suggested
     parts: "tuple[Alternative, ...]" = ()  # where it is two props of one tag
 
     def holds(self, element: ElementRef | None) -> bool:

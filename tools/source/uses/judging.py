@@ -1,7 +1,7 @@
 """Whether an alternative that changed the gate's findings is the right one."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 
 from fixui.tools.figma.model import Design
 from fixui.tools.gate.check_table import Check
@@ -10,7 +10,8 @@ from fixui.tools.source.rendered.context import Use
 from fixui.tools.source.uses.alternative import Alternative, Value
 from fixui.tools.source.uses.naming import Names, is_named_by
 from fixui.tools.source.uses.screening import Screened, Symptom, symptoms_of
-from fixui.tools.source.uses.spelling import number_in, outcomes
+from fixui.tools.source.uses.spelling import number_in, outcomes, text_of
+from fixui.tools.source.values.kin import kin_of
 
 Symptoms = dict[Symptom, Finding]
 _MOST_REWORDED = 1 / 3
@@ -93,6 +94,23 @@ class Judge:
         # Without the design's word for it, a variant that leaves some of its values wrong only shares the others.
         is_refused = any(still_wrong or own.keys() <= self._shared or self._is_right(each, own) for each in unnamed)
         return [] if is_refused or self._may_be_mispaired(own, now) else found
+
+    def with_doubt(self, found: Explanation, cures: Sequence[Explanation], after: Verdict) -> Explanation:
+        """Where two variants cure as much and the element's paint stays wrong, neither is shown to be the one."""
+        taken = found.alternative
+        markups = {each: seen.markup for each, seen in self.screened.items()}
+        rivals = [
+            each.alternative.new
+            for each in cures
+            if (each.alternative.slot, each.findings.keys()) == (taken.slot, found.findings.keys())
+            and markups.get(each.alternative) != markups.get(taken)
+            and each.alternative.new is not None
+        ]
+        left = (key.element for key, each in symptoms_of(after.findings).items() if kin_of(each.property) == "paint")
+        if found.named or not rivals or not any(element and element.path in taken.scope for element in left):
+            return found
+        doubt = f"`{text_of(rivals[0])}` cures as much, and neither gives all of the design's look."
+        return replace(found, alternative=replace(taken, doubt=doubt))
 
     def _explanation(self, part: Alternative, own: Symptoms, cured: Symptoms) -> Explanation:
         # Taking a prop away is as well named as the default that it brings back.

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import Any
 
 from fixui.tools.browser.mount import ElementRef
@@ -45,7 +46,8 @@ async def modifier_alternatives(
                     )
                     step: Step = {"name": "class", "without": [old] if old else [], "adding": [new] if new else []}
                     having = [each for each in made if (old or base) in _classes(each)]
-                    found.append(_alternative(use, having, "class", old, new, step, edit))
+                    swap = _alternative(use, having, "class", old, new, step, edit)
+                    found.append(replace(swap, doubt=_doubt_of_variant(use, new)))
             for name, old, new in values if use.is_own else []:
                 if change := prop_edit(use, name, old, True if new == "" else new):
                     is_typed = old is None or attribute_for(use, name)
@@ -111,6 +113,16 @@ def _fits(tracer: Tracer, base: str, new: str | None) -> bool:
         if string.kind == "attribute"
     )
     return not any(new in names and base not in names for names in lists)
+
+
+def _doubt_of_variant(use: Use, new: str | None) -> str:
+    """Where a condition chooses `card--flat`, `card__button--flat` is for that variant alone."""
+    _, dashes, ending = (new or "").rpartition("--")
+    chosen = re.search(rf"[?:&]\s*[\"'`]([\w-]+--{re.escape(ending)})[\"'`]", use.file.text) if dashes else None
+    is_other_part = chosen and new and chosen[1] != new and new.startswith(chosen[1].partition("--")[0])
+    return (
+        f"`{chosen[1]}` is chosen by a condition, and every variant would get this." if chosen and is_other_part else ""
+    )
 
 
 async def _uses(tracer: Tracer, element: _Element) -> list[Use]:

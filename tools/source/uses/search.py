@@ -87,6 +87,7 @@ class Search:
     async def _best(self, judge: Judge, screened: Mapping[Alternative, Screened]) -> _Cure | None:
         """Among those that share an element with the first to cure anything. The others get their own turn."""
         best: _Cure | None = None
+        cures: list[Explanation] = []
         verdicts: dict[int | None, Verdict] = {}  # many alternatives give the same markup
         for trial, result in sorted(screened.items(), key=lambda each: (-each[1].count, each[0].old is None)):
             if not result.hits or not result.markup or (result.changes_content and trial.kind != "state"):
@@ -102,6 +103,7 @@ class Search:
             found = judge.explanations(trial, result, verdicts[result.markup])
             if result.changes_state:  # whatever the prop is called
                 found = [replace(e, alternative=replace(e.alternative, is_mount=True, edit=None)) for e in found]
+            cures += found
             if found and (not best or found[0].rank > best[0][0].rank):
                 best = found, verdicts[result.markup]
-        return best
+        return best and ([judge.with_doubt(each, cures, best[1]) for each in best[0]], best[1])

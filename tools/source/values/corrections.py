@@ -53,6 +53,8 @@ def correction(
     is_of_a_scale = last.isdigit() if target.family == "color" else is_step(last)
     if is_of_a_scale and is_shared() and not (blame and old is not None):
         return _doubted(f"{name} is one step of a scale, and nothing shows that its other users are wrong too.")
+    if target.is_typed_in and not blame and is_shared():
+        return _doubted(f"{name} has other users, and the design has this value from no variable or style.")
     if _is_near(token.value, target):
         return Correction(costs.TOKEN_AT_FAULT if blame else costs.TOKEN_NEARLY_RIGHT)
     # A colour's name says what it looks like, so that not even its only user makes it another colour.
@@ -71,7 +73,7 @@ def _rival(token: Token, others: Sequence[Token], target: TargetValue, blame: Bl
     """A token with the expected value that would serve here at least as well."""
     is_sass = token.name.startswith("$")
     for other in (each for each in others if each.name.startswith("$") == is_sass and has_value(each, target)):
-        if is_named(other.name, target.binding):
+        if is_named(other.name, target.binding) or (target.family == "font-family" and not blame):
             return other
         if is_same_scale(other.name, token.name) and is_step(name_words(other.name)[-1]):
             return other

@@ -43,6 +43,7 @@ class TargetValue:
     binding: str | None = None  # the name of the design's variable or style
     like: str = ""  # the value that it replaces
     part: Family | None = None  # for a part of a value, such as a shadow's colour
+    is_typed_in: bool = False  # the designer gave it to this layer alone, by no variable or style
     setting: Setting = field(default_factory=Setting, compare=False)
 
     @property

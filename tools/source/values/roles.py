@@ -12,13 +12,14 @@ Role = Literal["text", "icon", "border", "surface"]
 _ROLES: dict[str, Role] = {
     **dict.fromkeys(("text", "fg", "foreground", "ink", "on"), "text"),
     "icon": "icon",
-    **dict.fromkeys(("border", "line", "stroke", "outline", "divider", "ring"), "border"),
+    **dict.fromkeys(("border", "line", "stroke", "outline", "divider", "ring", "hairline"), "border"),
     **dict.fromkeys(("bg", "background", "surface", "fill"), "surface"),
 }
 # A token with one of these words is for that state or that part, and for nothing else.
 _PURPOSES = {
     *("hover", "hovered", "active", "pressed", "focus", "focused", "disabled", "selected", "visited", "placeholder"),
     *("input", "field", "button", "sidebar", "chart", "tooltip", "badge", "menu", "table", "switch", "avatar"),
+    *("btn", "nav", "navbar", "header", "footer", "modal", "dialog", "chip", "tab"),
 }
 _FILLERS = {"color", "colors", "colour", "default", "size", "var", "palette", "theme", "vars"}
 _SYNONYMS = {"bg": "background", "fg": "text", "foreground": "text", "spacing": "space", "rounded": "radius"}

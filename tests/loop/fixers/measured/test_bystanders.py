@@ -67,6 +67,24 @@ RISKY = {
         {"margin-right": "8px"},
         "mounted alone",
     ),
+    "a spacing in pixels that another size of type shares": (
+        TAG,
+        ".tag { font-size: 14px; letter-spacing: -1px; } @media (max-width: 600px) { .tag { font-size: 12px; } }",
+        {"letter-spacing": "-2px"},
+        "changes at a width of 375px",
+    ),
+    "the blur of a bar that stays in view": (
+        TAG,
+        ".tag { position: sticky; backdrop-filter: blur(8px); }",
+        {"backdrop-filter": "none"},
+        "scrolls behind it",
+    ),
+    "the gutters of a centred box": (
+        TAG,
+        ".tag { display: block; max-width: 900px; margin: 0 auto; padding: 0 20px; }",
+        {"padding-left": "0px", "padding-right": "0px"},
+        "keeps the content off the edge",
+    ),
     "two tokens that differ in the dark": (
         TAG,
         TWINS + ".tag { color: var(--text-a); }",
@@ -211,13 +229,6 @@ async def test_no_letter_spacing_is_fitted_to_a_size_that_stays_wrong(renderer, 
     assert (await attempt(renderer, case, props=False)).files == ()
 
 
-async def test_no_text_is_aligned_while_its_box_is_wrong(renderer, tmp_path):
-    css = ".tag { display: block; padding-left: 2vw; text-align: center; }"
-    write_files(tmp_path, {"index.html": page(TAG), "styles.css": css})
-    case = wanting(tmp_path, {"b": {"padding-left": "8px", "text-align": "left"}})
-    assert (await attempt(renderer, case, props=False)).files == ()
-
-
 async def test_a_bullet_keeps_its_colour_in_the_other_theme(renderer, tmp_path):
     css = THEMES + "li { color: var(--text-body); }"
     write_files(tmp_path, {"index.html": page("<ul><li>One</li></ul>"), "styles.css": css})
@@ -238,3 +249,17 @@ async def test_a_width_that_a_script_follows_is_read_once_it_has(renderer, tmp_p
         survey = await first_survey(view)
     seen = {at.name: [each for each in looks.values() if each] for at, looks in survey.elsewhere.items()}
     assert seen == {"375px": [{"padding-top": "3px"}], "900px": [], "1440px": []}
+
+
+async def test_a_value_that_loses_to_a_global_rule_is_not_repeated_inside(renderer, tmp_path):
+    css = "@layer own { .lead { font-weight: 700; } } p, a { font-weight: 400; } .word { top: 0; }"
+    write_files(tmp_path, {"index.html": page('<p class="lead"><i class="word">A</i></p>'), "styles.css": css})
+    await attempt(renderer, wanting(tmp_path, {"i": {"font-weight": "700"}}), props=False)
+    assert ".word { top: 0; }" in (tmp_path / "styles.css").read_text()
+
+
+async def test_a_font_that_another_token_has_is_taken_from_that(renderer, tmp_path):
+    css = ":root { --font-body: serif; --font-display: monospace; } .tag { font-family: var(--font-body); }"
+    write_files(tmp_path, {"index.html": page(TAG), "styles.css": css})
+    await attempt(renderer, wanting(tmp_path, {"b": {"font-family": "monospace"}}), props=False)
+    assert "--font-body: serif" in (tmp_path / "styles.css").read_text()

@@ -10,7 +10,7 @@ from fixui.tools.source.rewriting.text import reword
 from fixui.tools.source.tracer import Tracer
 from tests.support.apps import copy_app
 from tests.support.marked_sources import NUMBERS, check, jsx, version
-from tests.support.repairs import repair, wanting, write_files
+from tests.support.repairs import attempt, repair, wanting, write_files
 
 CN = """import { clsx } from "clsx";
 import { twMerge } from "tailwind-merge";
@@ -252,3 +252,19 @@ async def test_a_theme_that_stands_on_custom_properties(renderer, app):
 """
     files = {"Card.jsx": jsx('<p className="rounded-box bg-primary">A</p>'), "src/theme.css": theme}
     await check(renderer, app, files, {"p": {"border-radius": "8px", "background-color": "#171717"}})
+
+
+async def test_tailwind_keeps_to_pixels_where_they_stood_and_no_usual_step_fits(renderer, app):
+    classes = "«pt-[80px]→pt-[50px]» «pl-[15px]→pl-5» «pr-16→pr-12.5» «rounded-b-[20px]→rounded-b-[15px]»"
+    markup = f'<p className="{classes}">A</p>'
+    values = {"padding-top": "50px", "padding-left": "20px", "padding-right": "50px", "border-radius": "0 0 15px 15px"}
+    await check(renderer, app, {"Card.jsx": jsx(markup)}, {"p": values})
+
+
+async def test_an_omission_in_a_component_is_not_made_up_for_by_a_caller_that_styles_nothing(renderer, app):
+    button = "export const Button = ({ className }) => <b className={['p-2', className].join(' ')}>A</b>;"
+    files = {"Card.jsx": jsx("<div><Button /></div>", 'import { Button } from "./Button";'), "Button.jsx": button}
+    write_files(app, {f"src/omission/{name}": text for name, text in files.items()})
+    case = wanting(app, {"b": {"border-radius": "4px"}}, "src/omission/Card.jsx")
+    edits = await attempt(renderer, case, protected=["src/omission/Button.jsx"])
+    assert (edits.files, len(edits.suggestions)) == ((), 1)

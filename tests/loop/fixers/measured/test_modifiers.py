@@ -68,3 +68,11 @@ async def test_an_edit_that_harms_another_case_is_only_suggested(renderer, tmp_p
     assert (tmp_path / "index.html").read_text() == before
     assert not repairs.changes
     assert [each.summary for each in repairs.suggestions] == ["class of <button>: btn--ghost to btn--primary"]
+
+
+async def test_a_variant_is_only_suggested_where_another_cures_as_much(renderer, tmp_path):
+    case = planted(tmp_path, 'class="btn btn--primary"', {"color": "#666", "background-color": "#00f"})
+    (tmp_path / "styles.css").write_text(CSS + ".btn--muted { color: #666 }")
+    repairs = await repair_uses(renderer, case)
+    assert not repairs.changes
+    assert "cures as much" in repairs.suggestions[0].risk

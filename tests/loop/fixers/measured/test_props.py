@@ -272,3 +272,13 @@ async def test_one_entry_of_a_prop_that_has_a_value_for_each_width(renderer, app
     markup = "<Row spacing={{ xs: 2, md: «2→4» }}>A</Row>"
     files = {"Card.jsx": card(markup, 'import { Row } from "./Row";'), "Row.jsx": row}
     await check(renderer, app, files, {"p": {"column-gap": "16px"}})
+
+
+async def test_a_modifier_of_one_variant_is_not_given_to_all(renderer, app):
+    markup = '<div className={loud ? "box--loud" : "box--flat"}><b id="a" className="box__tag">A</b></div>'
+    files = {
+        "Card.jsx": card(markup, 'import "./button.css";', "{ loud }"),
+        "button.css": f".box__tag {{ color: {GREY} }} .box__tag--flat {{ color: {RED} }}",
+    }
+    repairs = await check(renderer, app, files, {"#a": {"color": RED}})
+    assert "chosen by a condition" in repairs.suggestions[0].risk

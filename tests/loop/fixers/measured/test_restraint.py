@@ -10,10 +10,8 @@ from fixui.tools.browser.mount import Mount
 from fixui.tools.figma.model.build import build_design
 from fixui.tools.figma.snapshot.folder import read_snapshot
 from fixui.tools.gate.design_reference import DesignReference
-from fixui.tools.source.files.source_files import SourceFiles
-from fixui.tools.source.files.users import served_at
-from fixui.tools.workspace import Workspace
 from tests.support.card import MISTAKES, card_project, replace_in
+from tests.support.designs import FACES, RESET, Sketch, Studio
 from tests.support.repairs import attempt, page, repair, wanting, write_files
 
 OTHER_PAGE = page('<p class="about book">Elsewhere</p>', '<link rel="stylesheet" href="card.css">')
@@ -132,16 +130,6 @@ async def test_no_rule_is_added_under_an_ancestor_that_others_share(renderer, tm
     assert ".stack .text {\n  color: var(--muted);" in styles(folder)
 
 
-def test_a_component_with_a_story_may_have_users_anywhere(tmp_path):
-    link = """export const Link = () => <a className="text-link" />;
-export const Plain = () => <a className="text-plain" />;"""
-    css = ".text-link { top: 0 } .text-plain { top: 0 }"
-    write_files(tmp_path, {"Text.jsx": link, "a.css": css, "Text.stories.jsx": 'import { Link } from "./Text";'})
-    files = SourceFiles(Workspace(tmp_path))
-    served = [served_at(files, files.get(tmp_path / "a.css"), offset) for offset in (0, len(css) - 2)]
-    assert [(each.is_published, each.users) for each in served] == [(True, frozenset()), (False, frozenset())]
-
-
 async def test_a_shared_size_that_follows_its_parent_is_only_suggested(renderer, tmp_path):
     other = page('<p class="about"><b class="title">Elsewhere</b></p>', '<link rel="stylesheet" href="card.css">')
     folder = card_project(tmp_path / "card", files={"other.html": other})
@@ -160,3 +148,89 @@ async def test_a_class_that_a_second_component_borrows_is_only_suggested(rendere
     replace_in(folder / "card.css", "  gap: 4px;", "  gap: 8px;")
     edits = await attempt(renderer, case_of(folder))
     assert (len(edits.changes), len(edits.suggestions)) == ((1, 0) if is_edited else (0, 1))
+
+
+async def test_beside_a_missing_part_a_stated_padding_is_repaired(renderer, tmp_path):
+    folder = card_project(tmp_path / "card", "padding")
+    replace_in(folder / "index.html", '<span class="price">From €49</span>', "")
+    expected = styles(folder).replace(*MISTAKES["padding"])
+    await attempt(renderer, case_of(folder))
+    assert styles(folder) == expected
+
+
+@pytest.mark.parametrize(("is_connected", "is_edited"), [(False, True), (True, False)])
+async def test_a_component_is_not_changed_under_one_that_has_its_own_design(
+    renderer, tmp_path, is_connected, is_edited
+):
+    components = {
+        "About.jsx": 'export const About = (props) => <p className="about" {...props} />;',
+        "Legend.jsx": 'import { About } from "./About";\nexport const Legend = (props) => <About {...props} />;',
+        **({"Legend.figma.jsx": 'import { Legend } from "./Legend";'} if is_connected else {}),
+    }
+    folder = card_project(tmp_path / "card", files=components)
+    replace_in(folder / "card.css", "  gap: 4px;", "  gap: 8px;")
+    edits = await attempt(renderer, case_of(folder))
+    assert [each.risk for each in edits.suggestions] == (
+        [] if is_edited else ["Legend.jsx is built on `.about`, and has a design of its own."]
+    )
+
+
+async def test_a_shared_surface_is_not_given_a_status(renderer, tmp_path):
+    other = page('<p class="card">Elsewhere</p>', '<link rel="stylesheet" href="card.css">')
+    folder = card_project(tmp_path / "card", files={"other.html": other})
+    replace_in(folder / "card.css", "background: #f1f2fb;", "background: var(--bg-plain);")
+    replace_in(folder / "card.css", ":root {", ":root {\n  --bg-plain: #ddd;\n  --bg-success: #f1f2fb;")
+    node = json.loads((folder / "design/node.json").read_text())
+    (folder / "design/node.json").write_text(json.dumps(node | {"name": "Card"}))
+    edits = await attempt(renderer, case_of(folder))
+    assert edits.files == ()
+    assert '"success" may be only what this one has to say' in edits.suggestions[0].risk
+
+
+@pytest.mark.parametrize("is_bound", [True, False])
+async def test_a_shared_token_follows_only_a_value_that_the_design_binds(renderer, tmp_path, is_bound):
+    users = {f"{name}.css": f".{name} {{ color: var(--surface) }}" for name in ("one", "two")}
+    folder = card_project(tmp_path / "card", files=users)
+    replace_in(folder / "card.css", "background: #f1f2fb;", "background: var(--surface);")
+    replace_in(folder / "card.css", ":root {", ":root {\n  --surface: #e4e6f7;")
+    node = json.loads((folder / "design/node.json").read_text())
+    bound = {"boundVariables": {"fills": [{"type": "VARIABLE_ALIAS", "id": "VariableID:1:1"}]}} if is_bound else {}
+    (folder / "design/node.json").write_text(json.dumps(node | bound))
+    edits = await attempt(renderer, case_of(folder))
+    assert ("--surface: #f1f2fb" in styles(folder), len(edits.suggestions)) == (is_bound, not is_bound)
+
+
+async def test_one_of_two_distances_that_offset_each_other_is_not_mended_alone(renderer, tmp_path):
+    body = '<div class="row" data-size="fixed hug"><p>One</p><p>Two</p><p>Six</p></div>'
+    sketch = Sketch(body, ".row { display: flex; gap: 40px; width: 400px; padding-left: 8px; background: #eee }")
+    css = "div.row { column-gap: 20px }"
+    moved = body.replace('class="row"', 'class="row" style="padding-left: 38px"')
+    design = await Studio(renderer, tmp_path).design(sketch)
+    head = f'<style>{FACES}{RESET}{sketch.css}</style><link rel="stylesheet" href="styles.css">'
+    write_files(tmp_path, {"index.html": page(moved, head), "styles.css": css})
+    case = Case("case", Mount(tmp_path, Path("index.html")), DesignReference(design))
+    edits = await attempt(renderer, case, protected=["index.html"])
+    assert edits.files == ()
+    assert any("further from its place" in each.risk for each in edits.suggestions)
+
+
+async def test_a_gradient_is_not_fitted_to_a_box_of_the_wrong_size(renderer, tmp_path):
+    folder = card_project(tmp_path / "card", "gradient")
+    replace_in(folder / "index.html", '<div class="banner"', '<div style="height: 60px" class="banner"')
+    before = styles(folder)
+    await attempt(renderer, case_of(folder), protected=["index.html"])
+    assert "var(--brand) 30%" in before and "var(--brand) 30%" in styles(folder)
+
+
+@pytest.mark.parametrize(
+    ("width", "wide", "is_edited"), [(390, ".hero", False), (390, ".elsewhere", True), (1440, ".hero", True)]
+)
+async def test_a_phones_design_does_not_set_the_type_of_the_desktop(renderer, tmp_path, width, wide, is_edited):
+    layout = f".hero {{ display: flex; background: #eee; width: {width}px }}"
+    sketch = Sketch('<div class="hero" data-size="fixed hug"><p class="title">One</p></div>', layout)
+    reference = DesignReference(await Studio(renderer, tmp_path).design(sketch), viewport=width)
+    head = f'<style>{FACES}{RESET}{layout}</style><link rel="stylesheet" href="styles.css">'
+    css = f".title {{ font-size: 20px }} @media (min-width: 800px) {{ {wide} {{ gap: 8px }} }}"
+    write_files(tmp_path, {"index.html": page(sketch.body, head), "styles.css": css})
+    edits = await attempt(renderer, Case("case", Mount(tmp_path, Path("index.html")), reference))
+    assert (len(edits.changes), len(edits.suggestions)) == (is_edited, not is_edited)

@@ -65,3 +65,11 @@ async def test_a_token_does_not_become_another_colour_and_new_declarations_share
     write_files(tmp_path, FILES)
     await repair(renderer, case, watched=(neighbour,))
     assert ".card .btn {\n  color: #b91c1c;\n  padding-top: 8px;\n}" in (tmp_path / "styles.css").read_text()
+
+
+async def test_a_local_rule_is_nested_where_the_author_nests(renderer, tmp_path):
+    nested = CSS.replace("  opacity: 0.5;\n", "  opacity: 0.5;\n\n  > h2 {\n    margin: 0;\n  }\n")
+    write_files(tmp_path, FILES | {"styles.css": nested})
+    neighbour = wanting(tmp_path, {".btn": {"padding-top": "4px"}}, "toolbar.html")
+    await repair(renderer, wanting(tmp_path, {".btn": {"padding-top": "8px"}}), watched=(neighbour,))
+    assert "  }\n\n  .btn {\n    padding-top: 8px;\n  }\n}" in (tmp_path / "styles.css").read_text()

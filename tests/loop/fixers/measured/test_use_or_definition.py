@@ -1,13 +1,15 @@
 """Whether a variant is wrongly chosen or wrongly defined, where another one has the design's look."""
 
 import json
+from pathlib import Path
 
 import pytest
 
 from fixui.loop.jobs.job import Case
+from fixui.tools.browser.mount import Mount
 from fixui.tools.gate.design_reference import DesignReference
-from tests.support.designs import Sketch, Studio
-from tests.support.repairs import blame
+from tests.support.designs import FACES, RESET, Sketch, Studio
+from tests.support.repairs import attempt, blame, page, write_files
 
 LAYOUT = """.row { display: flex; gap: 8px; padding: 8px; background: #fff }
   .btn { display: flex; padding: 8px 16px; border-radius: 4px }"""
@@ -69,3 +71,15 @@ async def test_a_control_is_not_restyled_as_its_missing_neighbour(studio):
     found = await findings(studio, designed, coded, css)
     assert "background-color" in {each.property for each in found}
     assert {each.cause for each in found} == {None}
+
+
+async def test_no_style_is_judged_by_an_element_that_is_the_wrong_variant(studio):
+    look = f".btn--neutral {{ {GREY}; color: #111 }}"
+    design = await studio.design(
+        Sketch(f'<div class="row">{button("neutral", Variant="Neutral")}</div>', LAYOUT + look)
+    )
+    css = f"{FACES}{RESET}{LAYOUT}{look} .btn--ghost, .btn--neutral {{ border-radius: 12px }} .btn--ghost {{ {PINK} }}"
+    write_files(studio.folder, {"index.html": page(f'<div class="row">{button("ghost")}</div>'), "styles.css": css})
+    case = Case("case", Mount(studio.folder, Path("index.html")), DesignReference(design))
+    edits = await attempt(studio.renderer, case, protected=["index.html"])
+    assert (edits.files, [each.summary.split()[0] for each in edits.suggestions]) == ((), ["class"])
