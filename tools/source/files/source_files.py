@@ -179,7 +179,8 @@ class SourceFiles:
         """The folders of the repository's own packages, by name."""
         folders = {path.parent for path in self.paths}
         folders |= {above for folder in folders for above in folder.parents}
-        packages = (Package.if_valid(each) for each in folders if each.is_relative_to(self.workspace.repo_root))
+        inside = sorted((each for each in folders if each.is_relative_to(self.workspace.repo_root)), reverse=True)
+        packages = map(Package.if_valid, inside)
         return {str(each.manifest.get("name")): each.folder for each in packages if each}
 
     @cached_property
