@@ -31,7 +31,7 @@ export const Button = (props: { variant?: Exclude<Variant, "danger"> }) => props
 }
 
 
-async def test_the_projects_typescript_knows_aliases_libraries_and_augmentations(tmp_path):
+async def test_the_projects_typescript_knows_aliases_libraries_and_augmentations(tmp_path, monkeypatch):
     write_files(copy_app("typed", tmp_path), TYPED)
     files = SourceFiles(Workspace(tmp_path))
     card, vue = files.get(tmp_path / "src/Card.tsx"), files.get(tmp_path / "src/Card.vue")
@@ -48,6 +48,10 @@ async def test_the_projects_typescript_knows_aliases_libraries_and_augmentations
 
     write_files(tmp_path, {"src/ui.ts": TYPED["src/ui.ts"].replace('"neutral"', '"subtle"')})
     assert set((await ask())[card, "Button"]["variant"].values) == {"primary", "subtle"}
+
+    write_files(tmp_path, {"src/Card.tsx": TYPED["src/Card.tsx"].replace("<Button />", '<p className="a">é</p>')})
+    monkeypatch.delattr("fixui.tools.source.uses.compiler.run")  # markup decides no type
+    assert (await ask())[card, "Kit.Chip"] == chip
 
 
 @pytest.mark.parametrize(

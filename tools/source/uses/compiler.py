@@ -5,10 +5,12 @@ import os
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
 
 from fixui.tools.base.processes import run
 from fixui.tools.browser.mount import Mount
+from fixui.tools.project.scripts import descendants, parse_script
 from fixui.tools.source.files.source_files import COMPONENTS, SourceFile
 from fixui.tools.source.uses.alternative import Value
 
@@ -92,4 +94,17 @@ def _has_typescript(file: Path) -> bool:
 
 
 def _stamp(path: Path) -> int:
-    return hash(path.read_bytes()) if path.is_file() else 0
+    return _stamp_of_types(path, path.read_text(encoding="utf-8", errors="replace")) if path.is_file() else 0
+
+
+@lru_cache(maxsize=2000)
+def _stamp_of_types(path: Path, text: str) -> int:
+    """Most saves change only markup or styles, on which no component's props depend."""
+    if path.suffix not in (".tsx", ".jsx"):
+        return hash(script_of(SourceFile(path, text)))
+    source, kept, end = text.encode(), [], 0
+    for node in descendants(tree := parse_script(source, jsx=True)):
+        if node.start_byte >= end and node.type in ("jsx_element", "jsx_self_closing_element"):
+            kept.append(source[end : node.start_byte])
+            end = node.end_byte
+    return hash(text if tree.has_error else (*kept, source[end:]))
