@@ -5,6 +5,7 @@ from urllib.parse import urlsplit
 import pytest
 
 from fixui.tools.base.errors import FixuiError
+from fixui.tools.browser.hosts.apps import with_imported_sheets
 from fixui.tools.browser.hosts.files import FileServer, Site
 from fixui.tools.browser.mount import Mount
 from tests.support.pages import page, style
@@ -81,3 +82,16 @@ async def test_one_more_stylesheet_may_come_from_outside_the_project(renderer, t
     with pytest.raises(FixuiError, match=r"absent\.css does not exist"):
         async with renderer.open(Mount(tmp_path / "project", Path("index.html"), css=(Path("absent.css"),))):
             pass
+
+
+def test_the_sheets_that_a_bundler_is_silent_about_count_as_loaded(tmp_path):
+    sheets = {
+        "app/main.css": '@import "tailwindcss"; @import url("../tokens.css") layer(theme);',
+        "tokens.css": '@import "./app/main.css"; @import "steps";',
+        "steps.css": "",
+        "app/card.scss": "@use 'sizes' as *;",
+        "app/_sizes.scss": "",
+    }
+    write_files(tmp_path, {**sheets, "app/unused.css": ""})
+    found = with_imported_sheets({tmp_path / "app/main.css", tmp_path / "app/card.scss"})
+    assert found == {tmp_path / name for name in sheets}

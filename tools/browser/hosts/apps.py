@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+import os
 import re
 from pathlib import Path
 from urllib.parse import SplitResult, quote, urlsplit
@@ -18,6 +19,7 @@ from fixui.tools.project.stack import Package
 
 PRINTED_PORT = re.compile(r"https?://(?:localhost|127\.0\.0\.1|\[::1\]):(\d+)")
 SETTINGS = ("package.json", "[tj]sconfig*.json", "*.config.*")
+IMPORTED_SHEET = re.compile(r"""@(?:import|use|forward|reference|config)\s+(?:url\()?["']([^"'\n:]{1,200})["']""")
 BUNDLED_FILE = re.compile(rb'"(?:\(rsc\)/(?=\.)|(?=file:///))([^"!\\]+)"')
 
 
@@ -79,7 +81,7 @@ class CommandHost(DevServer):
 
     def __init__(self, project: Project) -> None:
         super().__init__(project)
-        self._maps_read: set[tuple[Path, int]] = set()
+        self._maps_read: dict[Path, int] = {}  # with their times
         self._bundled: set[Path] = set()
 
     def copied_folders(self) -> set[Path]:
@@ -122,11 +124,23 @@ class CommandHost(DevServer):
         """Next.js serves bundles, and keeps server components to itself. Its output names what went in."""
         for file in (*self.folder.glob(".next/**/*.map"), *self.folder.glob(".next/**/server/app/**/page.js")):
             with contextlib.suppress(OSError):  # it is still writing
-                if (stamp := (file, file.stat().st_mtime_ns)) not in self._maps_read:
-                    self._maps_read.add(stamp)
+                if (stamp := file.stat().st_mtime_ns) != self._maps_read.get(file):
+                    self._maps_read[file] = stamp
                     names = {name for name in BUNDLED_FILE.findall(file.read_bytes()) if b"/node_modules/" not in name}
                     self._bundled |= {found for name in names if (found := self.file_of(name.decode()))}
+        self._bundled = with_imported_sheets(self._bundled)
         return self._bundled
+
+
+def with_imported_sheets(files: set[Path]) -> set[Path]:
+    """Tailwind and Sass read these themselves, and no bundle names them."""
+    found = list(files)
+    for sheet in (file for file in found if file.suffix in (".css", ".scss") and file.is_file()):
+        for name in IMPORTED_SHEET.findall(sheet.read_text(encoding="utf-8", errors="replace")):
+            path = Path(os.path.normpath(sheet.parent / name))
+            spellings = (str(path), f"{path}{sheet.suffix}", f"{path.parent}/_{path.name}{sheet.suffix}")
+            found += [each for each in map(Path, spellings) if each not in found and each.is_file()]
+    return set(found)
 
 
 def package_with_dev_command(mount: Mount, candidates: list[Package]) -> Package:

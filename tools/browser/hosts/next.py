@@ -13,11 +13,15 @@ from fixui.tools.base.errors import FixuiError
 from fixui.tools.base.processes import Command
 from fixui.tools.browser.hosts.apps import CommandHost
 from fixui.tools.browser.hosts.base import Address
-from fixui.tools.browser.hosts.server import NODE_SCRIPTS
+from fixui.tools.browser.hosts.server import ERROR_LINE, NODE_SCRIPTS, Project
 from fixui.tools.browser.mount import Mount
 from fixui.tools.project.scripts import Script
+from fixui.tools.project.server_copy import Changes
 
 NOTICE_SECONDS = 15
+MOST_ABSORBED = 50  # saves; its memory grows with each
+MARK = "fixui-edition-"
+READ_AT_START = re.compile(r"config\.|^(package|middleware|proxy|instrumentation)\.")
 BASE_PATH = re.compile(r"""\bbasePath:\s*["']/([^"']+)""")
 SERVER_ONLY = re.compile(r"""["'](server-only|next/headers)["']|export (default )?async function""")
 
@@ -25,7 +29,14 @@ SERVER_ONLY = re.compile(r"""["'](server-only|next/headers)["']|export (default 
 class NextHost(CommandHost):
     name = "Next.js"
 
+    def __init__(self, project: Project) -> None:
+        super().__init__(project)
+        self._last: Mount | None = None
+        self._absorbed = 0  # since the server started
+        self._shows_edition = True  # a layout may render its page only in the browser
+
     def command(self, mount: Mount) -> Command:
+        self._absorbed = 0
         self.project.package.require("next")
         # They send visitors to a login or a locale, and the component has no need of them.
         for name in ("middleware", "proxy"):
@@ -35,18 +46,52 @@ class NextHost(CommandHost):
         flags = re.findall(r" --(?:webpack|turbopack|turbo)\b", self.project.package.dev_command or "")
         return "next dev" + "".join(flags)
 
+    async def absorb(self, changes: Changes) -> bool:
+        """The route is written after the edits, with a new edition. Once that shows, Turbopack has heard of them all.
+
+        Webpack compiles for the server and the browser apart, so that one proves nothing of the other.
+        """
+        if not changes.files:
+            return True
+        output = self._child.output if self._child else ""
+        is_fit = "Turbopack" in output and not ERROR_LINE.search(output) and self._absorbed < MOST_ABSORBED
+        is_bundled = all(self.copy.original_of(file) in self._bundled for file in changes.edited)
+        if changes.added_or_removed or any(READ_AT_START.search(file.name) for file in changes.edited):
+            return False
+        if not (self._last and self._shows_edition and is_fit and is_bundled):
+            return False
+        self._absorbed += 1
+        self._edition += 1
+        try:
+            return await asyncio.to_thread(self._wait_for_route, self._write_route(self._last)[0])
+        except FixuiError:  # it has lost its export, and may not be what is asked for now
+            return False
+
     async def locate(self, mount: Mount) -> Address:
         path, is_new = self._write_route(mount)
         if is_new:
             await asyncio.to_thread(self._wait_for_route, path)
+        self._last = mount
         return Address(f"http://localhost:{self.port}/{path}", "route")
 
-    def _wait_for_route(self, path: str) -> None:
-        """Its watcher takes a moment to notice a new one."""
+    def _wait_for_route(self, path: str) -> bool:
+        """Its watcher takes a moment to notice a new or changed one. False where the route is not seen to be new."""
         deadline = time.monotonic() + NOTICE_SECONDS
         with contextlib.suppress(OSError):  # a server that has died is noticed after the load
-            while self.request("HEAD", f"/{path}")[0] == 404 and time.monotonic() < deadline:
-                time.sleep(0.1)
+            while True:
+                status, page = self.request("GET", f"/{path}")
+                if status == 200 and self._mark.encode() in page:
+                    return True
+                if status == 200 and MARK.encode() not in page:
+                    self._shows_edition = False
+                if (status != 404 and not (status == 200 and self._shows_edition)) or time.monotonic() > deadline:
+                    break
+                time.sleep(0.03)
+        return False
+
+    @property
+    def _mark(self) -> str:
+        return f"{MARK}{self._edition}-"
 
     def _write_route(self, mount: Mount) -> tuple[str, bool]:
         """Its path, and whether it is new."""
@@ -60,6 +105,7 @@ class NextHost(CommandHost):
         source = Path(os.path.relpath(script.file.with_suffix(""), page.parent)).as_posix()
         template = (NODE_SCRIPTS / "client" / "route.jsx").read_text(encoding="utf-8")
         values = {"EXPORT": export, "SOURCE": json.dumps(source), "PROPS": json.dumps(mount.props, default=str)}
+        values["EDITION"] = json.dumps(self._mark)
         code = re.sub(r"\$(\w+)", lambda match: values[match[1]], template)
         code = code.removeprefix('"use client";') if SERVER_ONLY.search(script.text) else code
         is_new = not page.is_file() or page.read_text(encoding="utf-8") != code

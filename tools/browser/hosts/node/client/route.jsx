@@ -5,7 +5,7 @@ const props = $PROPS;
 
 export default function Page() {
   return (
-    <div data-fixui-mount="">
+    <div data-fixui-mount=$EDITION>
       <Component {...props} />
     </div>
   );
