@@ -32,7 +32,10 @@ function mountPoint() {
   return point;
 }
 
-fixui.mount = async ({ entry, export: name, props }) => {
+let mounting = null;
+fixui.mount = (wanted) => (mounting = mount(wanted));
+
+async function mount({ entry, export: name, props }) {
   // Some plugins compile for React's hot refresh even where it is off, and expect the app's page to set it up.
   window.__vite_plugin_react_preamble_installed__ = true;
   window.$RefreshReg$ ??= () => {};
@@ -46,7 +49,7 @@ fixui.mount = async ({ entry, export: name, props }) => {
   } catch (error) {
     mountState = { error: describeError(error) };
   }
-};
+}
 
 let argsGiven = null;
 

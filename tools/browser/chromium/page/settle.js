@@ -102,6 +102,9 @@ fixui.check = async (wanted) => {
   if (invalid) return { invalid };
   // What `wanted` says of the page's requests is out of date after this wait.
   if (!parsed) return await Promise.race([whenParsed, pause(LONGEST_WAIT_MS)]).then(() => ({ waiting: "mount" }));
+  if (mounting && mountState === "loading") {
+    return await Promise.race([mounting, pause(LONGEST_WAIT_MS)]).then(() => ({ waiting: "mount" }));
+  }
   const status = mountStatus(wanted);
   if (status.error) return status;
   if (!status.waiting) firstReady ??= now();
