@@ -7,12 +7,12 @@ from pathlib import Path
 
 from fixui.tools.base.files import Stamp, stamp_of
 from fixui.tools.base.home import home_folder
-from fixui.tools.project.layout import project_files, repository_top
+from fixui.tools.project.layout import DOTTED_SETTINGS, project_files, repository_top
 from fixui.tools.project.packages import install_marks
 
 _MOST_FILES = 200_000
 # What editors and running apps write all the time.
-_NOISE = re.compile(r"\.(?!env).*|#.*|.*(~|\.(log|tmp|swp|pid|db|sqlite3?|tsbuildinfo)(-\w+)?)")
+_NOISE = re.compile(rf"(?!({DOTTED_SETTINGS})$)\..*|#.*|.*(~|\.(log|tmp|swp|pid|db|sqlite3?|tsbuildinfo)(-\w+)?)")
 
 
 def stamps_of(files: Iterable[Path]) -> dict[Path, Stamp | None]:

@@ -11,6 +11,7 @@ from fixui.tools.base.links import is_link
 # These names are fair ones for a folder of source code, so they count only beside a manifest.
 OUTPUTS = {*REPORTS, "venv"}
 MANIFESTS = {"package.json", "fixui.toml", ".git"}
+DOTTED_SETTINGS = r"\.env.*|\.\w+rc(\.([cm]?[jt]s|json|ya?ml))?"  # the hidden files that a build reads
 
 
 def workspace_root(folder: Path) -> Path:

@@ -13,6 +13,7 @@ import pytest
 from fixui.loop.jobs.request import Request
 from fixui.loop.session import Session
 from fixui.loop.watch.display import print_update
+from fixui.loop.watch.files import Tree
 from fixui.loop.watch.live_report import LiveReport
 from fixui.tools.base.errors import FixuiError
 from fixui.tools.browser.chromium.launch import Chromium
@@ -93,6 +94,12 @@ async def test_a_list_judges_only_what_loads_the_file_and_follows_its_settings(r
         assert (await update()).name == "fixui.toml"
         write_files(project, {"fixui.toml": ENTRY.replace("trip-card", "renamed")})
         assert (await update()).name == "renamed"
+
+
+def test_hidden_settings_are_noticed_and_an_editors_own_files_are_not(tmp_path):
+    tree = Tree(tmp_path)
+    write_files(tmp_path, dict.fromkeys([".postcssrc.json", ".env.local", ".postcssrc.swp", ".DS_Store", "a.css~"], ""))
+    assert {file.name for file in tree.changes()[1]} == {".postcssrc.json", ".env.local"}
 
 
 async def test_the_live_report_follows_and_has_no_other_address(renderer, tmp_path):

@@ -13,6 +13,7 @@ from fixui.tools.browser.hosts.base import Address, Report
 from fixui.tools.browser.hosts.server import NODE_SCRIPTS, DevServer
 from fixui.tools.browser.hosts.traffic import Traffic
 from fixui.tools.browser.mount import Mount
+from fixui.tools.project.layout import DOTTED_SETTINGS
 from fixui.tools.project.providers import providers_for
 from fixui.tools.project.scripts import SCRIPT_SUFFIXES, Script
 from fixui.tools.project.server_copy import Changes
@@ -21,7 +22,9 @@ from fixui.tools.project.stack import Package
 OLDEST_VITE = 6
 JSX_FRAMEWORKS = ("react", "preact", "vue")
 PAGE_SUFFIXES = (".html", ".htm")
-READ_AT_START = re.compile(r"\.env.*|(vite|postcss|svelte)\.config\..*|package\.json|[tj]sconfig.*\.json")
+READ_AT_START = re.compile(
+    rf"{DOTTED_SETTINGS}|(vite|postcss|svelte|babel)\.config\..*|package\.json|[tj]sconfig.*\.json"
+)
 NO_SOURCE = re.compile(r"/(node_modules|@vite|@fixui|@id)/")
 SECRET_FILES = (
     ".env{,.*,rc}",
@@ -58,8 +61,9 @@ class PluginServer(DevServer):
     async def absorb(self, changes: Changes) -> bool:
         if any(READ_AT_START.fullmatch(file.name) for file in changes.files):
             return False
+        edited, others = ([file.as_posix() for file in files] for files in (changes.edited, changes.added_or_removed))
         try:
-            answer = await self.ask("refresh", edited=[*changes.edited], everything=bool(changes.added_or_removed))
+            answer = await self.ask("refresh", edited=edited, addedOrRemoved=others)
         except OSError:
             return False
         return not answer["restart"]

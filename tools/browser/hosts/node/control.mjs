@@ -47,10 +47,11 @@ export function control(actions = {}) {
 
   actions.edition = () => ({ edition });
 
-  actions.refresh = async ({ edited, everything }) => {
-    const files = [
-      ...new Set([...edited.map((file) => file.replaceAll("\\", "/")), ...outdated([...compiledFrom.keys()])]),
-    ];
+  actions.refresh = async ({ edited, addedOrRemoved }) => {
+    // Vite lists its public files as it starts.
+    const { publicDir } = server.config;
+    if (publicDir && addedOrRemoved.some((file) => file.startsWith(`${publicDir}/`))) return { restart: true };
+    const files = [...new Set([...edited, ...outdated([...compiledFrom.keys()])])];
     if (files.some((file) => server.config.configFileDependencies.includes(file))) return { restart: true };
     const { moduleGraph, pluginContainer, depsOptimizer } = client();
     const bundlesSources = Object.values(depsOptimizer?.metadata.optimized ?? {}).some(({ src }) => isSource(src));
@@ -60,7 +61,7 @@ export function control(actions = {}) {
       await pluginContainer.watchChange(file, { event: "update" });
       moduleGraph.onFileChange(file);
     }
-    if (everything) moduleGraph.invalidateAll();
+    if (addedOrRemoved.length) moduleGraph.invalidateAll();
     // Utility classes are generated from other files, in ways that the module graph doesn't always know.
     for (const module of files.length ? moduleGraph.idToModuleMap.values() : []) {
       if (STYLESHEET.test(module.url) && !module.id.includes("/node_modules/")) moduleGraph.invalidateModule(module);
@@ -133,6 +134,7 @@ export function control(actions = {}) {
     },
     configureServer(started) {
       server = started;
+      for (const file of server.config.configFileDependencies) compiledFrom.set(file, stamp(file));
       client().hot.send = (payload) => void (edition += payload.type === "full-reload");
       server.middlewares.use(answer);
     },
