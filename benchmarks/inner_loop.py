@@ -1,10 +1,11 @@
 """From a save to a verdict, and `verify` under dev servers, beside their floors. Needs ../shared and an idle machine.
 
-python benchmarks/inner_loop.py [--rounds N] [watch] [vite] [story]
+python benchmarks/inner_loop.py [--rounds N] [watch] [vite] [story] [projects]
 """
 
 import json
 import os
+import shutil
 import subprocess
 import sys
 import time
@@ -15,12 +16,12 @@ from statistics import median
 
 import anyio.from_thread
 from mcp import Client, StdioServerParameters
-from speed import FIXUI, SHARED, main, medians, show
+from speed import FIXUI, SHARED, commit, main, medians, run, show
 
 from fixui.tools.browser.chromium.launch import installed_browser
 
 sys.path.append(str(Path(__file__).resolve().parents[1]))
-from tests.support.apps import copy_app
+from tests.support.apps import copy_app, replace_once
 from tests.support.repos import make_repo
 
 DESIGN = SHARED / "designs" / "sds-testimonial-card"
@@ -32,6 +33,12 @@ STORYBOOK = (
     *(f"/iframe.html?id={STORY}&viewMode=story", "#storybook-root .card-positive"),
     *("node", "node_modules/.bin/storybook", "dev", "--ci", "--quiet", "--no-version-updates", "--disable-telemetry"),
 )
+# In each of the exam's projects, a wrong prop and a wrong token of one component.
+FAULTS = {
+    "design-system": ("pricing-button-variant", "secondary-light-value"),
+    "mui": ("title-variant-prop", "secondary-text-light-value"),
+    "shadcn": ("card-size", "border-light-value"),
+}
 SAVES = 4  # for each round
 PAUSE = 0.5  # seconds between a save and the floor's reload, in which its Vite hears of the save
 
@@ -121,5 +128,34 @@ def measure_story(scratch: Path, rounds: int) -> None:
     show("verify / starting Storybook for a screenshot", *medians(rounds, *works), 1.1)
 
 
+def measure_projects(scratch: Path, rounds: int) -> None:
+    for name, faults in FAULTS.items():
+        verify, *fixes = medians(rounds, *exam_works(SHARED / "exam" / "projects" / name, scratch / name, faults))
+        for kind, seconds in zip(("prop", "token"), fixes, strict=True):
+            show(f"fix of a {kind} / passing verify, {name}", seconds, verify, 3)
+
+
+def exam_works(source: Path, folder: Path, faults: tuple[str, ...]) -> list[Callable[[], object]]:
+    """A `verify` of the right code, and a `fix` of each fault, which has a branch of its own."""
+    cases = json.loads((copy_app(source, folder) / "cases.json").read_bytes())
+    shutil.rmtree(folder / "gallery")
+    for path, (design, asset) in cases["borrowed"].items():
+        (folder / path).parent.mkdir(exist_ok=True)
+        shutil.copyfile(SHARED / "designs" / design / asset, folder / path)
+    run(commit(folder), "git", "branch", "right")
+    [component] = (each for each in cases["components"] if {*faults} <= {fault["id"] for fault in each["faults"]})
+    for fault in (each for each in component["faults"] if each["id"] in faults):
+        run(folder, "git", "checkout", "-b", fault["id"], "right")
+        for edit in fault["edits"]:
+            replace_once(folder / edit["file"], edit["find"], edit["replace"])
+        commit(folder)
+
+    def on(branch: str, *command: str) -> Callable[[], object]:
+        words = FIXUI, *command, SHARED / "designs" / component["design"], component["target"], "--json"
+        return lambda: (run(folder, "git", "checkout", branch), run(folder, *words))
+
+    return [on("right", "verify"), *(on(fault, "fix", "--fixer", "measured") for fault in faults)]
+
+
 if __name__ == "__main__":
-    main(__doc__, {"watch": measure_watch, "vite": measure_vite, "story": measure_story})
+    main(__doc__, {"watch": measure_watch, "vite": measure_vite, "story": measure_story, "projects": measure_projects})

@@ -1,21 +1,28 @@
-"""What a project's size costs, as ratios of CPU time in one run. Needs ../shared, and Linux or macOS.
+"""What a project's size costs, as ratios of CPU time in one run. Needs ../shared, and Linux.
 
 python benchmarks/size.py [--rounds N] [files] [css] [nodes]
 """
 
+import ctypes
 import os
 import resource
 import subprocess
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 
 from speed import DESIGN, FIXUI, commit, fix, main, medians, show, wrong_card
 
+PR_SET_CHILD_SUBREAPER = 36
 UNUSED_RULE = ".u-{0} .v-{0}:hover, .w-{0} > a {{\n  margin: {1}px;\n  color: var(--text);\n  padding: 1px 2px;\n}}\n"
 
 
 def cpu_of_children() -> float:
-    """Python, git, the browser and its driver, once they have ended."""
+    """Python, git, the browser and its driver. Chromium doesn't wait for its renderers, so this process adopts them."""
+    ctypes.CDLL(None).prctl(PR_SET_CHILD_SUBREAPER, 1)
+    with suppress(ChildProcessError):
+        while True:
+            os.wait()
     usage = resource.getrusage(resource.RUSAGE_CHILDREN)
     return usage.ru_utime + usage.ru_stime
 
@@ -47,7 +54,14 @@ def measure_files(scratch: Path, rounds: int) -> None:
     for number in range(900):
         (large / f"build-{number % 4}").mkdir(exist_ok=True)
         (large / f"build-{number % 4}" / f"{number}.bin").write_bytes(os.urandom(2**20))
-    compare("fix: 50,000 files and 900 MB / 5,000 files", 1.5, rounds, fix, commit(large), commit(small))
+    folders, first = (commit(large), commit(small)), []
+    fix(commit(wrong_card(scratch / "warming")))
+    for folder in folders:
+        started = cpu_of_children()
+        fix(folder)
+        first.append(cpu_of_children() - started)
+    show("first fix: 50,000 files and 900 MB / 5,000", *first, 1.5)
+    compare("later fix: 50,000 files and 900 MB / 5,000", 1.5, rounds, fix, large, small)
 
 
 def measure_css(scratch: Path, rounds: int) -> None:
