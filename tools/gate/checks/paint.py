@@ -76,7 +76,8 @@ def _radii(expected: Surface[Layer], actual: Surface[Element], export: Export) -
     stated = layer.radii if any(layer.radii) else Corners(*[9999] * 4) if pill else expected.radii
     expected_css = "50%" if layer.ellipse else Corners(*(radius + grown if radius else 0 for radius in stated)).css
     may_be_clipped = expected.radii_if_clipped is not None and not errors_from(expected.radii_if_clipped)
-    unsure = "radii" in layer.silent or may_be_clipped or not contains(expected.visible, expected.box)
+    is_cut = not (contains(expected.visible, expected.box) and contains(actual.visible, actual.box))
+    unsure = "radii" in layer.silent or may_be_clipped or is_cut
     condition = PixelCondition("design", expected.box.grown(1)) if unsure else None
     yield Mismatch(
         Check.PAINT,
