@@ -3,7 +3,9 @@
 
 from dataclasses import replace
 
+import numpy as np
 import pytest
+from PIL import Image
 
 from fixui.tools.figma.model import build_design
 from fixui.tools.gate.design_reference import DesignReference
@@ -198,3 +200,57 @@ async def test_values_that_cannot_show_are_not_held(studio):
     assert [each.property for each in (await studio.judge(sketch, ".back { border-radius: 0 }")).findings] == [
         "border-radius"
     ]
+
+
+PHOTO_CARD = Sketch(
+    """<div class="tabs" data-size="fixed hug"><div class="photo" data-size="fill fixed"></div>
+    <div class="rule" data-size="fill fixed"></div><div class="foot" data-size="fill hug"><p>More</p></div></div>""",
+    """.tabs { display: flex; flex-direction: column; width: 160px; border-radius: 12px; overflow: hidden; background: #fff;
+      outline: 1px solid #555; outline-offset: -1px } .photo { height: 100px; background: url(photo.png) center / cover }
+    .rule { height: 1px; background: #999 } .foot { display: flex; padding: 16px; background: #eee }""",
+)
+
+
+@pytest.mark.parametrize(
+    ("css", "passes"),
+    [
+        (".rule { display: none } .foot { border-top: 1px solid #999 }", True),
+        (
+            ".tabs { overflow: visible } .photo { border-radius: 12px 12px 0 0 } .foot { border-radius: 0 0 12px 12px }",
+            True,
+        ),
+        (".photo { background-size: 108% }", False),
+    ],
+)
+async def test_a_photo_may_be_fitted_within_a_border(studio, css, passes):
+    specks = np.random.default_rng(1).integers(0, 256, (20, 20, 3), np.uint8)
+    Image.fromarray(specks).resize((400, 400), Image.Resampling.BICUBIC).save(studio.folder / "photo.png")
+    bordered = ".tabs { outline: 0; border: 1px solid #555 } .photo { height: 99px } .foot { padding: 16px 15px 15px }"
+    edit = STROKED | {"photo": {"fills": [{"type": "IMAGE", "scaleMode": "FILL", "imageRef": "a"}]}}
+    verdict = await judge_edited(studio, PHOTO_CARD, edit, css=PHOTO_CARD.css + bordered + css)
+    assert (verdict.outcome == "pass") == passes, summary(verdict)
+
+
+JOINED = Sketch(
+    """<div class="group" data-figma='{"itemSpacing": -1}'><div class="first"><p>Day</p></div>
+    <div class="on"><p>Week</p></div><div class="last"><p>Year</p></div></div>""",
+    """.group { display: flex } .group > * { display: flex; padding: 7px 15px; border: 1px solid #999; background: #fff }
+    .group > * + * { margin-left: -1px } .group .on { background: #eef }
+    .first { border-radius: 8px 0 0 8px } .last { border-radius: 0 8px 8px 0 }""",
+)
+ONE_RING = """.group { border: 1px solid #999; border-radius: 8px; overflow: hidden } .group > * { border: 0; border-radius: 0 }
+    .group > * + * { margin: 0; border-left: 1px solid #999 }"""
+
+
+@pytest.mark.parametrize(
+    ("css", "passes"),
+    [
+        (".group > * + * { margin: 0; border-left: 0 }", True),
+        (ONE_RING, True),
+        (ONE_RING + ".group .last { border: 0 }", False),
+        (ONE_RING + ".group .on { padding-right: 16px }", False),
+    ],
+)
+async def test_joined_buttons_may_share_their_borders(studio, css, passes):
+    verdict = await studio.judge(JOINED, css)
+    assert (verdict.outcome == "pass") == passes, summary(verdict)

@@ -13,6 +13,8 @@ from fixui.tools.figma.model.values import Corners
 _SOFT_EDGE = 1.0  # pixels that antialiasing may reach
 _SAME_LEVELS = 3
 _SEEN = 0.25  # of its rim, which has to be uncovered for the export to tell its outline
+_SMALLEST = 8  # pixels; a smaller shape is too much edge to tell
+_LARGEST = 1500 * 1000  # square pixels; more would take hundreds of megabytes to look at
 _RIM = 1.0  # pixels
 
 
@@ -34,6 +36,8 @@ def plain_boxes(design: Design, radii: dict[str, Corners]) -> set[str]:
 def _may_be_box(layer: Layer, design: Design) -> bool:
     """A part of an icon or an illustration stays one, whatever its shape."""
     parent = design.parents.get(layer.id)
+    if min(layer.box.width, layer.box.height) < _SMALLEST or layer.box.area > _LARGEST:
+        return False
     return bool(layer.background and parent and not (parent.is_drawing or layer.turned or layer.mask or layer.blur))
 
 

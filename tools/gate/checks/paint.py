@@ -55,16 +55,15 @@ def _radii(expected: Surface[Layer], actual: Surface[Element], export: Export) -
     box = layer_box(expected, actual)
     grown = (actual.box.width - box.width) / 2
     sides = tucks(expected, expected.box, actual, box)
-    tucked = (max(sides[corner], sides[corner - 1]) for corner in range(4))
-    radii = Corners(
-        *(max(0, radius - grown + more) if radius else 0 for radius, more in zip(actual.radii, tucked, strict=True))
-    )
+    tucked = [max(sides[corner], sides[corner - 1]) for corner in range(4)]
+    radii = Corners(*(max(0, radius - grown) if radius else 0 for radius in actual.radii))
 
     def errors_from(designed: Corners) -> list[float]:
         return [
             abs(expected_radius - actual_radius)
             for corner, (expected_radius, actual_radius) in enumerate(zip(designed, radii, strict=True))
-            if abs(expected_radius - actual_radius) > tolerances.RADIUS
+            # Within a border, a corner may be as much tighter as that is wide.
+            if not -tolerances.RADIUS <= expected_radius - actual_radius <= tolerances.RADIUS + tucked[corner]
             and not (_is_round(expected_radius, expected.box) and _is_round(actual_radius, box))
             and not export.is_flat(_corner(expected.box, corner, max(expected_radius, actual_radius)))
         ]

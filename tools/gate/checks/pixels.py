@@ -15,7 +15,7 @@ from fixui.tools.gate.mismatch import Mismatch
 from fixui.tools.gate.pairing.landmarks import Shift
 from fixui.tools.gate.pixels import ink
 from fixui.tools.gate.pixels.align import Alignment, Region
-from fixui.tools.gate.pixels.allowance import allowances
+from fixui.tools.gate.pixels.allowance import allowances, inset_pictures
 from fixui.tools.gate.pixels.envelope import blocks, excess
 from fixui.tools.gate.pixels.letters import Letters
 from fixui.tools.gate.scene.axes import contains
@@ -39,6 +39,11 @@ class PixelCheck:
             area = self._allowed[expected.window(box)]
             np.maximum(area, levels, out=area)
         self._excess = excess(expected.pixels, self.alignment.pixels, self._reach)
+        for box, moved in inset_pictures(paired.pairing):
+            window, reach = expected.window(box), self._reach + math.ceil(moved * expected.scale)
+            if self._excess[window].any():
+                further = excess(expected.pixels[window], self.alignment.pixels[window], reach)
+                np.minimum(self._excess[window], further, out=self._excess[window])
         np.maximum(self._excess, self._allowed, out=self._excess)  # in place: these are as large as the export
         self._excess -= self._allowed
 

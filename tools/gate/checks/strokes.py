@@ -77,8 +77,8 @@ def _side(expected: Surface[Layer], actual: Surface[Element], side: int) -> Iter
             sum(band.width for band in (*expected_bands, *actual_bands)) + 10,
         )
         return
-    axis = X if side % 2 else Y
-    grown = (axis.size(actual.box) - axis.size(layer_box(expected, actual))) / 2
+    axis, end = X if side % 2 else Y, int(side in (1, 2))
+    grown = (axis.at(actual.box, end) - axis.at(layer_box(expected, actual), end)) * (1 if end else -1)
     for one, other in zip(expected_bands, actual_bands, strict=True):
         if not same_width(one.width, other.width):
             yield _Difference("-width", px(one.width), px(other.width), abs(one.width - other.width))

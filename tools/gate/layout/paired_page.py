@@ -5,12 +5,13 @@ from functools import cached_property, reduce
 
 from fixui.tools.base.geometry import Box
 from fixui.tools.browser.capture import Element
+from fixui.tools.browser.capture.model import SIDES
 from fixui.tools.figma.model import Layer
 from fixui.tools.figma.model.transform import IDENTITY, Transform
 from fixui.tools.gate import tolerances
 from fixui.tools.gate.layout.lines import LIST_INDENT, RenderedText
 from fixui.tools.gate.layout.spans import Mark
-from fixui.tools.gate.layout.tucked import SIDES_OF, tucks
+from fixui.tools.gate.layout.tucked import SIDES_OF, reaches, tucks
 from fixui.tools.gate.pairing import Pairing
 from fixui.tools.gate.scene.axes import AXES, Axis, X, Y, contains
 from fixui.tools.gate.scene.box_index import BoxIndex
@@ -154,19 +155,37 @@ def layer_box(expected: Surface[Layer], actual: Surface[Element]) -> Box:
             [[width * share for width in stroke.widths] for share in (0.5, 1)] if stroke.width > _THICK_STROKE else []
         )
     boxes = [actual.box]
+    if any(shared := _shared_ring(expected, actual)):
+        # A box that hugs its words has no size to go by.
+        boxes = [_grown(actual.box, shared), *([] if X.intent(expected.owner) == "hug" else boxes)]
+        outsets = []
     for expected_side in outsets:
         boxes.append(_grown(actual.box, [actual.outset(side) - expected_side[side] for side in range(4)]))
     # The rule on one side may be a neighbour's in the design, or on the page, or in both.
     stray, lacking = _lone_rules(actual.bands, expected.bands), _lone_rules(expected.bands, actual.bands)
     if any(stray) and any(lacking):
         boxes.insert(0, _grown(actual.box, [more - less for more, less in zip(lacking, stray, strict=True)]))
-    boxes += [_grown(actual.box, [-width for width in stray]), _grown(actual.box, lacking)]
+    boxes += [_grown(actual.box, sides) for sides in ([-width for width in stray], lacking) if any(sides)]
 
     def misfit(box: Box) -> float:
+        box = _grown(box, reaches(expected, expected.box, actual, box))
         nearer, further = sorted(abs(axis.size(box) - axis.size(expected.box)) for axis in (X, Y))
         return round(nearer + further / 100, 3)
 
     return min(boxes, key=misfit)
+
+
+def _shared_ring(expected: Surface[Layer], actual: Surface[Element]) -> list[float]:
+    """The room of the sides of a ring that the page leaves to a neighbour or the container, as joined buttons do."""
+    box, element = actual.box, actual.owner
+    rims = zip(actual.rims, (box.y, box.right, box.bottom, box.x), strict=True)
+    is_joined = any(actual.bands) or any(rim and rim.under(edge) == 0 for rim, edge in rims)
+    if not (all(expected.bands) and is_joined):
+        return [0.0] * 4
+    return [
+        0.0 if other or element.length(f"border-{side}-width") else max(0, -own[0].inner)
+        for side, own, other in zip(SIDES, expected.bands, actual.bands, strict=True)
+    ]
 
 
 def _lone_rules(bands: Bands, others: Bands) -> list[float]:

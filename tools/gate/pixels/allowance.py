@@ -4,9 +4,11 @@ from collections.abc import Iterator
 from itertools import pairwise, product
 
 from fixui.tools.base.geometry import Box
+from fixui.tools.browser.capture.model import SIDES
 from fixui.tools.figma.model import Design, Gradient, Layer, Shadow
 from fixui.tools.figma.snapshot.replies import read_box
 from fixui.tools.gate import tolerances
+from fixui.tools.gate.layout.tucked import tucks
 from fixui.tools.gate.pairing import Pairing
 from fixui.tools.gate.pixels.align import Region
 from fixui.tools.gate.scene.axes import contains
@@ -44,6 +46,19 @@ def allowances(pairing: Pairing, regions: list[Region]) -> Iterator[tuple[Box, i
             yield surface.visible, levels
         if layer.left_out and layer.kind != "vector":
             yield layer.painted or layer.box, tolerances.LEFT_OUT_LEVELS
+
+
+def inset_pictures(pairing: Pairing) -> Iterator[tuple[Box, float]]:
+    """Figma runs a picture on under a stroke, and CSS fits it within the border. How far that moves its detail."""
+    plates = [(shape.surface, partner.surface) for shape, partner in pairing.shapes.items()]
+    for expected, actual in [(pairing.expected.root, pairing.actual.root), *plates]:
+        if expected.pictured and actual.pictured:
+            element = actual.owner_of("pictured")
+            borders = [element.length(f"border-{side}-width") for side in SIDES]
+            within = (expected.box.width - element.box.width) / 2 if any(actual.bands) and actual.above else 0
+            moved = max(*borders, within, *tucks(expected, expected.box, actual, actual.box))
+            if 0 < moved <= tolerances.TWO_HAIRLINES:
+                yield expected.visible, moved
 
 
 def _partly_covered(design: Design) -> Iterator[tuple[Box, int]]:
