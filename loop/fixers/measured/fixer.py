@@ -31,7 +31,7 @@ class MeasuredFixer:
         rounds = Rounds(brief, [*brief.job.cases, *brief.watched], self._risks, self._asks_check_command)
         if self._is_done(brief) and not props.changes:
             rounds.suggestions = self._suggestions
-        else:
+        elif not props.cure_all:
             await rounds.run()
         self._suggestions = rounds.suggestions
         repairs = [repair for repair, _ in rounds.kept]

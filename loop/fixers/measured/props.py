@@ -24,10 +24,11 @@ from fixui.tools.source.uses.wording import summary_of
 class PropRepairs:
     changes: list[Change] = field(default_factory=list)
     suggestions: list[Suggestion] = field(default_factory=list)
+    cure_all: bool = False  # with the changes, a fresh load of each case had no finding
 
     def withdraw(self, risk: str) -> None:
         self.suggestions += [Suggestion(**asdict(each), risk=risk) for each in self.changes]
-        self.changes = []
+        self.changes, self.cure_all = [], False
 
     @property
     def summary(self) -> str:
@@ -119,6 +120,7 @@ class _CaseRepair:
     async def _objection(self, edits: Sequence[_Edit]) -> str | None:
         """Writes the edits, and tells what a fresh load of each case has against them."""
         self._write(edits)
+        self.repairs.cure_all, is_any_left = False, False
         for at, case in enumerate(self._cases):
             try:
                 after = await self._measure(case)
@@ -130,6 +132,8 @@ class _CaseRepair:
                 return f"It takes {case.name} further from its design."
             if at == 0 and any(each.cures & symptoms_of(after.findings).keys() for each in edits):
                 return "It cures its findings in the live page, but not on a fresh load."
+            is_any_left = is_any_left or after.outcome != "pass" or bool(after.findings)
+        self.repairs.cure_all = not is_any_left
         return None
 
     async def _measure(self, case: Case) -> Verdict:
