@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import AsyncIterator, Sequence
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
@@ -67,6 +67,12 @@ class Session:
     async def plan(self, request: Request) -> Job:
         self.progress(Event(request.node or request.target or "", "working", "reading the design"))
         return await self._planner().plan(request)
+
+    def start_server_for(self, request: Request) -> None:
+        """So that it starts while the design is read. Planning tells of any mistake."""
+        with suppress(FixuiError):
+            if mount := self._planner().mount_in_advance(request):
+                self.renderer.start_server(mount)
 
     async def plan_all(self, components: Sequence[Component]) -> list[Job | FixuiError]:
         """Their designs are fetched together, and one component's mistake spares the others."""

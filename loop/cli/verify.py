@@ -36,6 +36,7 @@ async def command(
     )
     with shown_progress() as progress:
         session = await open_session(request, context.obj, progress)
+        session.start_server_for(request)
         job = await session.plan(request)
         judgement = await session.verify(job)
     _report(session.project, job, judgement, _save_picture(job, judgement, image), as_json)

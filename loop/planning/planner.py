@@ -71,6 +71,13 @@ class Planner:
             return []
         return found if not entry.variants and all(each.target or each.url or each.story for each in found) else []
 
+    def mount_in_advance(self, request: Request) -> Mount | None:
+        """None where the design may yet show that the request is for a listed component, with a mount of its own."""
+        request = self._entries.tidied(request)
+        if not (listed := self._entries.listed(request)) and self._config.components:
+            return None
+        return next(iter(self.mounts_without_design(self._entries.entry(request, listed))), None)
+
     def mapped(self, job: Job) -> dict[str, str]:
         return self._entries.mapped(besides=job.target)
 

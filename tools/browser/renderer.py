@@ -24,9 +24,13 @@ class Renderer:
     async def __aenter__(self) -> Self:
         self._tabs = Tabs()
         self._loader: Loader | None = None
+        self._starting: list[asyncio.Task[object]] = []
         return self
 
     async def __aexit__(self, *_: object) -> None:
+        for task in self._starting:
+            task.cancel()
+        await asyncio.gather(*self._starting, return_exceptions=True)
         await asyncio.gather(self._tabs.close(), *([self._loader.hosts.close()] if self._loader else []))
 
     def open(
@@ -38,6 +42,14 @@ class Renderer:
     def browse(self, mount: Mount, frame: Frame | None = None) -> AbstractAsyncContextManager[View]:
         """The same for looking around, never for a verdict: the page may throw, keep moving and navigate."""
         return self._ready().visit(mount, frame or Frame(), State(), browsing=True)
+
+    def start_server(self, mount: Mount) -> None:
+        """In the background, ahead of the first load, which meets any error again."""
+
+        async def start() -> object:
+            return await (await self._ready().hosts.serving(mount)).address(mount)
+
+        self._starting.append(asyncio.create_task(start()))
 
     def forget_mounts(self) -> None:
         """The user has edited since, so whether a component gets its app's providers is found out anew."""
