@@ -2,6 +2,7 @@
 
 import shutil
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -11,7 +12,9 @@ from fixui.loop.config import Component
 from fixui.loop.fixers.base import Brief, Edits
 from fixui.loop.jobs.changes import Change
 from fixui.loop.jobs.job import Job
+from fixui.loop.jobs.request import Request
 from fixui.loop.output.edits import Edit
+from fixui.loop.planning.entries import Entries
 from fixui.loop.records.record import REVIEWER, RunRecord
 from fixui.loop.records.runs import Run
 from fixui.loop.repair.repairer import ASKED_RULES, Repairer
@@ -100,7 +103,7 @@ async def _plan_again(session: Session, run: Run) -> Job:
     [component] = run.record.components
     if not (entry := component.entry):
         raise FixuiError(f"The record doesn't say how {component.name} was mounted, so it can't be verified again.")
-    listed = next((each for each in session.config.components if _is_same(each, entry)), None)
+    listed = _listed_now(session, entry, component.target)
     if listed:
         entry = entry.model_copy(update={"accept": listed.accept, "ignore": listed.ignore})
     if (run.folder / ASKED_RULES).is_file():
@@ -112,5 +115,13 @@ async def _plan_again(session: Session, run: Run) -> Job:
     return replace(job, name=component.name, guards=replace(job.guards, neighbours=neighbours))
 
 
-def _is_same(listed: Component, entry: Component) -> bool:
-    return listed.name == entry.name if entry.name else (listed.node, listed.target) == (entry.node, entry.target)
+def _listed_now(session: Session, entry: Component, target: str | None) -> Component | None:
+    """It may have been added to fixui.toml since the run, under any spelling of its node."""
+    for listed in session.config.components:
+        if listed.name == entry.name if entry.name else (listed.node, listed.target) == (entry.node, entry.target):
+            return listed
+    if entry.node and not entry.name:
+        with suppress(FixuiError):  # several fit, so each stays a neighbour
+            entries = Entries(session.config, session.project, session.project)
+            return entries.listed(Request(entry.node, entry.target or target, entry.file))
+    return None

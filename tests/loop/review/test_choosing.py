@@ -13,6 +13,7 @@ from fixui.loop.batch.outputs import batch_result
 from fixui.loop.batch.watcher import Watcher
 from fixui.loop.fixers.base import Edits
 from fixui.loop.jobs.changes import Change, Suggestion
+from fixui.loop.jobs.request import Request
 from fixui.loop.output.edits import edits_of
 from fixui.loop.output.json_result import component_result
 from fixui.loop.output.terminal import Terminal
@@ -283,6 +284,16 @@ async def test_a_suggestion_is_taken_from_a_run_with_no_branch_and_held_to_the_c
     assert (ended.status, run.record.branch, remaining(taken)) == (0, None, ["check"])
     assert "+  border-radius: 20px;" in git(repo, "diff", "main", taken.record.branch)
     assert "fails (exit 1)" in ended.stdout
+
+
+async def test_a_component_that_was_listed_after_its_run_is_not_its_own_neighbour(renderer, tmp_path, scripted):
+    repo = card_repo(tmp_path / "card", "padding", "radius", "weight", files={"fixui.toml": ""})
+    scripted("padding", "radius", "weight")
+    run, _ = await fix(renderer, repo, Request("design", "index.html"), fixer="measured")
+    accept = 'layer = "Title"\nproperty = "font-weight"\nexpected = "600"\nactual = "500"\nreason = "Lighter"\n'
+    write_files(repo, {"fixui.toml": ENTRY.replace('"design"', '"./design"') + "[[component.accept]]\n" + accept})
+    revised = await choose(run, repo, {1, 3}, set(), renderer, Watcher())
+    assert remaining(revised) == ["padding"]
 
 
 async def test_leaving_out_an_edit_in_a_batch_shows_who_relied_on_it(renderer, tmp_path, scripted):
