@@ -8,8 +8,8 @@ from itertools import count
 
 from fixui.loop.fixers.measured.finding_groups import is_layout, remedies_for, widened
 from fixui.loop.fixers.measured.remedies.base import FindingGroup, Remedy, Remove, Rename, Step
-from fixui.loop.fixers.measured.remedies.spacing import risk_to_gutter
 from fixui.loop.fixers.measured.stated import is_typed_in, writes_stated_values
+from fixui.loop.fixers.measured.unshown import risk_to_gutter
 from fixui.tools.source.files.patches import Patch, TextEdit, together
 from fixui.tools.source.rewriting.assign import assign, remove
 from fixui.tools.source.rewriting.text import reword

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import chain
 from pathlib import Path
@@ -12,13 +12,13 @@ from fixui.loop.fixers.base import Brief
 from fixui.loop.fixers.measured.report import change_of, suggestion_of
 from fixui.loop.fixers.measured.search import CONTESTED, Search
 from fixui.loop.fixers.measured.sharing import Sharing
-from fixui.loop.fixers.measured.stated import is_typed_in
 from fixui.loop.fixers.measured.trials import Measurement, Repair, Symptom, TrialPages, open_pages, symptoms
+from fixui.loop.fixers.measured.unshown import harms_to_desktop
 from fixui.loop.jobs.changes import Change, Suggestion
 from fixui.loop.jobs.job import Case
 from fixui.tools.base.errors import BrowserLostError, RenderError, UndeterminedError
 from fixui.tools.browser.mount import ElementRef
-from fixui.tools.source.bystanders.harm import Harm, harms, harms_beyond, reach
+from fixui.tools.source.bystanders.harm import Harm, harms, reach
 from fixui.tools.source.bystanders.survey import Survey
 from fixui.tools.source.files.patches import Patch, TextEdit, merge, spliced, splices_in
 from fixui.tools.source.files.source_files import SourceFiles
@@ -30,7 +30,6 @@ Risks = dict[frozenset[TextEdit], str]
 
 FAILS_CHECK = "The check command fails with it."
 _NO_CURE = "It does something else on a fresh load."
-_WIDEST_PHONE = 480
 _MOST_ROUNDS = 40
 _MOST_TRIALS = 600
 _FAR_OFF = "The page is too far from the design, in structure or in words, for its values to be compared."
@@ -190,7 +189,7 @@ class Rounds:
         assert written
         pairs = list(zip(written.surveys, surveys, strict=True))
         found = harms(pairs, [now.expected_in(case) for case in range(len(pairs))])
-        if harm := next(chain(found, self._harms_to_desktop(written.repairs, pairs)), None):
+        if harm := next(chain(found, harms_to_desktop(self.brief.job.cases, written.repairs, pairs)), None):
             self._take_back(harm.message, [each for each in written.repairs if _may_have_done(each, harm)])
             return False
         # One edit may cure several findings, as a token's does.
@@ -200,17 +199,6 @@ class Rounds:
             self.kept.append((repair, change_of(repair, written.sharing, seen)))
         self._pending = None
         return True
-
-    def _harms_to_desktop(self, repairs: Sequence[Repair], pairs: Sequence[tuple[Survey, Survey]]) -> Iterator[Harm]:
-        """Type and spacing that serve all widths were most likely taken from the desktop's design, not a phone's."""
-        references = [case.reference for case in self.brief.job.cases]
-        if any(each.frame.viewport_width > _WIDEST_PHONE for each in references):
-            return
-        for repair in repairs:
-            finding, design = repair.findings[0], references[repair.case].design
-            kin, layer = kin_of(finding.property), design.layers.get(finding.node or "") if design else None
-            if kin in ("type", "spacing") and is_typed_in(layer, finding.property):
-                yield from harms_beyond(*pairs[repair.case], _WIDEST_PHONE, kin)
 
     def _take_back(self, reason: str, suspects: Sequence[Repair] = ()) -> bool:
         """Of several edits, any may be the wrong one: half as many are made at a time until it stands alone."""

@@ -6,12 +6,13 @@ from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from fixui.loop.fixers.measured.candidates import Candidate, Candidates
-from fixui.loop.fixers.measured.finding_groups import group_of, grouped, is_layout
-from fixui.loop.fixers.measured.remedies.paint import risk_to_cover
+from fixui.loop.fixers.measured.finding_groups import IN_EM, group_of, grouped, is_layout
+from fixui.loop.fixers.measured.pruning import Pruning
 from fixui.loop.fixers.measured.sharing import Sharing, is_overridden
 from fixui.loop.fixers.measured.stated import is_as_stated
 from fixui.loop.fixers.measured.trials import Measurement, Repair, Symptom, TrialPages, is_worse, symptoms
 from fixui.loop.fixers.measured.trust import Trust
+from fixui.loop.fixers.measured.unshown import risk_among_siblings, risk_to_cover
 from fixui.tools.gate.check_table import Check
 from fixui.tools.gate.verdict import Finding, Verdict
 from fixui.tools.source.files.patches import Patch
@@ -27,12 +28,7 @@ _TRIALS_PER_GROUP = 30
 _TRIALS_FOR_A_SUGGESTION = 4
 # Once a patch helps but leaves something, those that cost this much more are still tried for a clean cure.
 _WORTH_A_CLEAN_CURE = 6.0
-_IN_EM = ("line-height", "letter-spacing")
-_SHARE_OF = {**dict.fromkeys(_IN_EM, ("font-size",)), "background-image": ("width", "height")}
 CONTESTED = "What it edits is right as it is for something else."
-_ALONE = "A rule sets this where the component has siblings, and here it is mounted alone."
-_NOTICEABLE_DRIFT = 4.0
-_OFFSETS = "It moves the content further from its place, as another distance stays wrong."
 _OVERRIDE = "It overrides the project's own declaration here, and the cause may lie in that."
 
 
@@ -69,11 +65,11 @@ class Search:
             self.is_exhausted = True
         except _OutdatedError:
             pass
-        await self._drop_makeshifts()
-        await self._hold_back_halves()
-        await self._drop_those_for_a_wrong_size()
-        await self._drop_needless()
-        self.suggestions = [each for each in self.suggestions if each.symptoms & self.measurement.symptoms]
+        pruning = Pruning(self.pages, self.repairs, self.measurement, self._uncovered)
+        await pruning.run(is_final=self.is_exhausted)
+        self.repairs, self.measurement = pruning.repairs, pruning.measurement
+        found = (*self.suggestions, *pruning.suggestions)
+        self.suggestions = [each for each in found if each.symptoms & self.measurement.symptoms]
 
     async def _one_by_one(self) -> None:
         tried: set[frozenset[Symptom]] = set()
@@ -93,58 +89,6 @@ class Search:
                 await self._cure(group)
             if found == (len(self.repairs), len(self.suggestions)):
                 self.hopeless.add(key)
-
-    async def _drop_makeshifts(self) -> None:
-        """While a layout stays wrong, its cause is unknown, and a roundabout edit only papers over one sign of it."""
-        verdicts = self.measurement.verdicts[: self.own_cases]
-
-        def is_makeshift(repair: Repair) -> bool:
-            if not is_layout(repair.findings[0]) or (repair.is_direct and repair.findings[0].check == Check.SPACING):
-                return False
-            left = [each for each in verdicts[repair.case].findings if is_layout(each) or each.check == Check.TYPE]
-            return bool(
-                left if not repair.is_direct else self._uncovered.get(repair, set()) & symptoms(repair.case, left)
-            )
-
-        # Before the search is over, the rest of the layout may yet come right. Such edits then wait for the next load.
-        await self._drop(is_makeshift)
-
-    async def _hold_back_halves(self) -> None:
-        """Of two distances that offset each other, one alone is not mended: it would move the content off its place."""
-        for repair in [each for each in self.repairs if is_layout(each.findings[0])]:
-            now = self.measurement.verdicts[repair.case]
-            if self.is_exhausted and not now.unpaired and any(map(is_layout, now.findings)):
-                rest = [each for each in self.repairs if each is not repair]
-                without = await self.pages.measurement_with(rest)
-                if without.verdicts[repair.case].drift < now.drift - _NOTICEABLE_DRIFT:
-                    self.repairs, self.measurement = rest, without
-                    self.suggestions.append(replace(repair, patch=repair.patch.at_risk(_OFFSETS)))
-
-    async def _drop_those_for_a_wrong_size(self) -> None:
-        """A share of a size is a remainder while that size is wrong."""
-        wrong = {(each.case, each.element, each.property) for each in self.measurement.symptoms}
-
-        def is_remainder(symptom: Symptom) -> bool:
-            return any((symptom.case, symptom.element, size) in wrong for size in _SHARE_OF.get(symptom.property, ()))
-
-        await self._drop(lambda repair: all(map(is_remainder, repair.symptoms)))
-
-    async def _drop(self, is_unsound: Callable[[Repair], bool]) -> None:
-        sound = [each for each in self.repairs if not is_unsound(each)]
-        if len(sound) < len(self.repairs):
-            self.repairs, self.measurement = sound, await self.pages.measurement_with(sound)
-
-    async def _drop_needless(self) -> None:
-        """A corrected token, or a later edit to the layout, may also cure what an earlier edit was for."""
-        for index, repair in enumerate(list(self.repairs)):
-            finding, later = repair.findings[0], self.repairs[index + 1 :]
-            is_token_near = any(each.patch.tokens and each.findings[0].expected == finding.expected for each in later)
-            is_layout_near = is_layout(finding) and any(not each.is_direct for each in (repair, *later))
-            if repair in self.repairs and len(self.repairs) > 1 and (is_token_near or is_layout_near):
-                rest = [each for each in self.repairs if each is not repair]
-                without = await self.pages.measurement_with(rest)
-                if without.symptoms <= self.measurement.symptoms:
-                    self.repairs, self.measurement = rest, without
 
     def trust(self, case: int) -> Trust:
         design = self.pages.cases[case].reference.design
@@ -169,17 +113,10 @@ class Search:
         if not traced or (leave == "stated" and not is_as_stated(traced)):
             return None
         of_words = trust.risk_of_rewording(findings[0]) if findings[0].check == Check.TEXT else ""
-        is_positional = any(name.startswith(findings[0].property) for name in tracer.among_siblings)
-        of_mount = _ALONE if is_positional and traced.element.place == "root" else ""
+        of_any_edit = of_words or risk_among_siblings(traced, tracer.among_siblings) or risk_to_cover(traced)
 
         def risk(patch: Patch) -> str:
-            return (
-                of_words
-                or of_mount
-                or self.known_risk(patch)
-                or self.sharing.risk(patch, traced)
-                or risk_to_cover(traced)
-            )
+            return of_any_edit or self.known_risk(patch) or self.sharing.risk(patch, traced)
 
         return Candidates(tracer, traced, risk, only_direct=leave != "any")
 
@@ -329,7 +266,7 @@ def _must_wait(repair: Repair, earlier: Sequence[Repair]) -> bool:
     finding, patch = repair.findings[0], repair.patch
     for other in earlier:
         cured = other.findings[0]
-        is_relative = finding.property in _IN_EM and cured.property == "font-size"
+        is_relative = finding.property in IN_EM and cured.property == "font-size"
         # Only a fresh load shows what an edit that was merely imitated does in another case.
         may_be_cured = other.case != repair.case and not other.patch.exact and other.patch.edits != patch.edits
         if (

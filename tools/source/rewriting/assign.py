@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from fixui.tools.css.properties import INHERITED, family, initial
+from fixui.tools.css.properties import INHERITED, OPPOSITE, family, initial
 from fixui.tools.css.values import length, same
 from fixui.tools.source.files.patches import Patch, Restyle, dearer, ranked, together
 from fixui.tools.source.files.users import users_of_token
@@ -123,7 +123,12 @@ async def _change(tracer: Tracer, declaration: Declaration, goal: Goal) -> list[
         atoms = await expand(written, tracer.trace)
         goal = await _in_setting(tracer, goal, owner, _words_around(owner, written, atoms))
         options = []
-        every_way = ways(written.name, atoms, goal, rtl=owner.computed["direction"] == "rtl")
+        every_way = ways(
+            written.name,
+            atoms,
+            {**_overruled_twins(declaration, goal), **goal},
+            rtl=owner.computed["direction"] == "rtl",
+        )
         for rank, way in enumerate([*every_way, *other_composites(written.name, atoms, goal)]):
             options += dearer(await _at_each_depth(tracer, way, goal), rank * costs.NEXT_CHOICE / 4)
         if risk := await _risk_of_offset(tracer, written, goal):
@@ -133,6 +138,18 @@ async def _change(tracer: Tracer, declaration: Declaration, goal: Goal) -> list[
             options += [patch.dearer(costs.REMOVED if risk else cost).at_risk(risk) for patch in await written.remove()]
         found += [_shown(patch.dearer(index * costs.NEXT_CHOICE), owner, goal) for patch in options]
     return found
+
+
+def _overruled_twins(declaration: Declaration, goal: Goal) -> Goal:
+    """Beside a `padding-right` of the same rule, `padding: 8px 16px` needn't grow to four values for its left side."""
+    twins = {}
+    for longhand, target in goal.items():
+        stem, _, side = longhand.rpartition("-")
+        twin = f"{stem}-{OPPOSITE.get(side)}"
+        winner = declaration.owner.own(twin) if twin in declaration.longhands else None
+        if winner and winner is not declaration and winner.rule is declaration.rule:
+            twins[twin] = replace(target, longhand=twin)
+    return twins
 
 
 async def _risk_of_offset(tracer: Tracer, written: SourceDeclaration, goal: Goal) -> str:

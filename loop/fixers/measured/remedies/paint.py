@@ -15,7 +15,6 @@ from fixui.tools.css.pieces import words
 from fixui.tools.css.properties import CORNERS, INHERITED, POSITIONAL, initial, longhands, positions
 from fixui.tools.css.shadows import read_shadows, write_shadows
 from fixui.tools.css.values import PILL, dimension, length, number, px, same
-from fixui.tools.css.values import color as read_color
 from fixui.tools.source.rendered.cascade import Styled
 from fixui.tools.source.values import costs
 
@@ -96,16 +95,6 @@ def opacity(group: FindingGroup) -> Iterator[Remedy]:
         if expected and actual and actual[0] and each.own("opacity"):
             scaled = min(each.pixels("opacity") * expected[0] / actual[0], 1.0)
             yield assigning(costs.RELATED, each, {"opacity": number(scaled, 2)}, may_add=False)
-
-
-def risk_to_cover(group: FindingGroup) -> str:
-    """Of letting more show through a bar that stays while the page scrolls."""
-    finding = group.first
-    expected, actual = read_color(finding.expected), read_color(finding.actual)
-    is_clearer = finding.property == "background-color" and expected and actual and expected.alpha < actual.alpha / 2
-    is_sharper = finding.property == "backdrop-filter" and finding.expected == "none"
-    floats = any(each.computed["position"] in ("fixed", "sticky") for each in group.element.lineage())
-    return "The design doesn't show what scrolls behind it." if floats and (is_clearer or is_sharper) else ""
 
 
 def radius(group: FindingGroup) -> Iterator[Remedy]:

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 
 from fixui.loop.fixers.measured.remedies.base import (
-    Assign,
     FindingGroup,
     Remedy,
     ancestors,
@@ -19,7 +18,6 @@ from fixui.tools.source.rendered.cascade import Styled
 from fixui.tools.source.values import costs
 
 _CLOSE = 0.51
-_GUTTERS = ("padding-left", "padding-right")
 
 
 def padding(group: FindingGroup) -> Iterator[Remedy]:
@@ -45,19 +43,6 @@ def padding(group: FindingGroup) -> Iterator[Remedy]:
         # Where the content is centred, a size shows on each side by half. A wrapper's may also widen the box.
         for factor in (1, 2) if each is box else (-1, -2, 2):
             yield from sizes_of(each, axis, factor * missing[side], costs.INDIRECT)
-
-
-def risk_to_gutter(remedy: Remedy) -> str:
-    """A centred box has room around it here, but none in a window that is narrower than its greatest width."""
-    for step in remedy.steps:
-        element = step.element if isinstance(step, Assign) else step.declaration.owner
-        values = step.values if isinstance(step, Assign) else dict.fromkeys(step.declaration.longhands, "0")
-        is_lost = all(element.pixels(name) and length(values.get(name, "")) == 0 for name in _GUTTERS)
-        around = (each for each in element.lineage() if abs(each.box.width - element.box.width) < _CLOSE)
-        margins = (each.own("margin-left") for each in around)
-        if is_lost and any(each and "auto" in each.value for each in margins):
-            return "In a narrower window, that padding is what keeps the content off the edge."
-    return ""
 
 
 def _sides_to_change(group: FindingGroup, missing: dict[str, float]) -> list[dict[str, float]]:

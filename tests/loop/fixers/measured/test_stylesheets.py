@@ -17,6 +17,11 @@ DECLARATIONS = {
     "one value of a shorthand": (".card { padding: 4px 12px; }", SIDEWAYS, ".card { padding: 4px 16px; }"),
     "a shorthand that has to grow": (".card { padding: 4px; }", SIDEWAYS, ".card { padding: 4px 16px; }"),
     "a shorthand that can shrink": (".card { padding: 16px 12px; }", SIDEWAYS, ".card { padding: 16px; }"),
+    "a side that its rule overrules anyway": (
+        ".card { padding: 4px 12px; padding-right: 40px; }",
+        {"padding-left": "16px"},
+        ".card { padding: 4px 16px; padding-right: 40px; }",
+    ),
     "the unit stays": (".card { padding-inline: .75rem }", SIDEWAYS, ".card { padding-inline: 1rem }"),
     "a later logical property wins": (
         ".card { padding-left: 1px; padding-inline-start: 2px; }",
