@@ -8,7 +8,7 @@ from fixui.loop.jobs.job import Case, Job
 from fixui.loop.jobs.job_verdict import JobVerdict
 from fixui.tools.base.errors import BUGS, BrowserLostError, RenderError, UndeterminedError, bug_report
 from fixui.tools.base.secrets import redactor_for
-from fixui.tools.browser.loading.obstacles import obstacle_in
+from fixui.tools.browser.loading.obstacles import obstacle_in, replaced_root
 from fixui.tools.browser.loading.remarks import remarks_on, unset_props
 from fixui.tools.browser.renderer import Renderer
 from fixui.tools.browser.view.view import PageScriptError, View
@@ -55,19 +55,28 @@ async def _judge_case(renderer: Renderer, case: Case, loaded: set[Path]) -> Verd
 async def _judge_once(renderer: Renderer, case: Case, loaded: set[Path]) -> Verdict:
     async with renderer.open(case.mount, case.reference.frame, case.state) as view:
         loaded.update(view.loaded_files)
-        verdict = await case.reference.judge(view)
-        if obstacle := await obstacle_in(view, passes=verdict.outcome == "pass"):
-            return replace(verdict, outcome="undetermined", reason=obstacle, findings=())
-        verdict = await _with_remarks(case, view, verdict)
-        if not verdict.findings:
-            return verdict
-        from fixui.tools.source.locate import locate
-
         try:
-            verdict = await _with_causes(renderer, case, view, verdict)
-            return replace(verdict, findings=tuple(await locate(view, verdict.findings)))
-        except BUGS as error:
-            return replace(verdict, notes=(*verdict.notes, Note("info", bug_report("Tracing to the source", error))))
+            return await _judge_view(renderer, case, view)
+        except PageScriptError:
+            if obstacle := await replaced_root(view):
+                raise UndeterminedError(obstacle) from None
+            raise
+
+
+async def _judge_view(renderer: Renderer, case: Case, view: View) -> Verdict:
+    verdict = await case.reference.judge(view)
+    if obstacle := await obstacle_in(view, passes=verdict.outcome == "pass"):
+        return replace(verdict, outcome="undetermined", reason=obstacle, findings=())
+    verdict = await _with_remarks(case, view, verdict)
+    if not verdict.findings:
+        return verdict
+    from fixui.tools.source.locate import locate
+
+    try:
+        verdict = await _with_causes(renderer, case, view, verdict)
+        return replace(verdict, findings=tuple(await locate(view, verdict.findings)))
+    except BUGS as error:
+        return replace(verdict, notes=(*verdict.notes, Note("info", bug_report("Tracing to the source", error))))
 
 
 async def _with_remarks(case: Case, view: View, verdict: Verdict) -> Verdict:

@@ -93,3 +93,13 @@ async def test_a_branch_never_passes_on_uncommitted_work_in_a_submodule(renderer
     write_files(repo, {"kit/tokens.css": ":root { --round: 20px }"})
     _, card = await fix(renderer, repo, fixer="measured")
     assert (card.verdict, card.attempts[0].kept) == (verdict, True)
+
+
+async def test_a_root_that_is_replaced_while_it_is_judged_gets_no_verdict(renderer, tmp_path):
+    # The capture measures fonts in an element of its own, which stands in here for late data.
+    script = """<script>new MutationObserver((records) => {
+      const card = document.querySelector(".card");
+      if (records.some((each) => each.removedNodes[0]?.localName === "div")) card.replaceWith(card.cloneNode(true));
+    }).observe(document.documentElement, { childList: true })</script>"""
+    judged = await verify(renderer, with_head(card_repo(tmp_path / "card", "radius"), script))
+    assert (judged.outcome, "Set `wait_for`" in judged.reason) == ("undetermined", True)

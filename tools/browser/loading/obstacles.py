@@ -28,7 +28,16 @@ async def obstacle_in(view: View, *, passes: bool) -> str | None:
             f"The styles in {names} could not be loaded, so the page may not look as it should. "
             "Build them, make them reachable, or remove the link."
         )
-    return None if passes else await _unlinked_tokens(view)
+    return None if passes else await replaced_root(view) or await _unlinked_tokens(view)
+
+
+async def replaced_root(view: View) -> str | None:
+    if await view.evaluate("__fixui.root.isConnected"):
+        return None
+    return (
+        "The page replaced the component while it was being judged, as when its data arrives late. "
+        "Set `wait_for` in fixui.toml to a selector that shows once it has."
+    )
 
 
 async def _unlinked_tokens(view: View) -> str | None:

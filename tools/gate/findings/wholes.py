@@ -85,7 +85,8 @@ def other_component(pairing: Pairing, unpaired: int) -> list[Mismatch]:
         return []
     message = (
         f"The page seems to show another component: it has {shared} of the design's {len(texts)} texts, and "
-        f"{counted(unpaired, 'thing')} on either side have no partner. Check the node and the target."
+        f"{counted(unpaired, 'thing')} on either side have no partner. Check the node and the target, "
+        "or set `wait_for` if it is still loading."
     )
     return [
         Mismatch(
