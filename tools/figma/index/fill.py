@@ -55,7 +55,8 @@ def index_saved_reply(path: Path, file: str | None = None) -> IndexedFile:
         data = path.read_bytes()
     except OSError as error:
         raise FixuiError(f"Can't read {path}: {error.strerror}.") from error
-    return _index_reply(data, str(path), file, path.stem, "saved")
+    named = path.resolve().parent if path.name == "node.json" else path  # every snapshot has a file of that name
+    return _index_reply(data, str(path), file, named.stem, "saved")
 
 
 async def index_over_rest(key: str) -> IndexedFile:

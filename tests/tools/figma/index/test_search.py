@@ -211,3 +211,8 @@ def test_meaning_finds_a_frame_by_what_it_holds(shop, tmp_path):
     cart = layer("5:1", "Frame 9", text("5:2", "Subtotal"), text("5:3", "Shipping"), text("5:4", "Place order"))
     index_saved_reply(write_json(tmp_path / "more.json", file_reply("More", {"App": [cart]})))
     assert nodes("checkout")[0] == "5:1"
+
+
+def test_the_node_of_a_snapshot_goes_by_its_folder(own_home, tmp_path):
+    (tmp_path / "badge").mkdir()
+    assert index_saved_reply(write_json(tmp_path / "badge" / "node.json", layer("1:1", "Sale"))).name == "badge"
