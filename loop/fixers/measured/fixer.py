@@ -38,7 +38,7 @@ class MeasuredFixer:
         self._offered = [repair.patch for repair in repairs]
         suggestions = tuple(dict.fromkeys([*props.suggestions, *rounds.suggestions]))
         return Edits(
-            props.summary if props.changes and not repairs else summary(repairs, suggestions),
+            summary(props.changes, repairs, suggestions),
             brief.workspace.written,
             changes=(*props.changes, *(change for _, change in rounds.kept)),
             suggestions=suggestions,

@@ -8,7 +8,6 @@ from fixui.loop.fixers.base import Brief
 from fixui.loop.jobs.changes import Change, Suggestion, diff_of
 from fixui.loop.jobs.job import Case
 from fixui.tools.base.errors import BrowserLostError, RenderError, UndeterminedError
-from fixui.tools.base.text import some_of
 from fixui.tools.gate.verdict import Verdict
 from fixui.tools.source.files.patches import TextEdit, spliced
 from fixui.tools.source.files.source_files import SourceFile, SourceFiles
@@ -29,11 +28,6 @@ class PropRepairs:
     def withdraw(self, risk: str) -> None:
         self.suggestions += [Suggestion(**asdict(each), risk=risk) for each in self.changes]
         self.changes, self.cure_all = [], False
-
-    @property
-    def summary(self) -> str:
-        """For a commit's subject."""
-        return f"Correct the {some_of([each.summary.partition(':')[0] for each in self.changes], 2)}"
 
 
 @dataclass(frozen=True)

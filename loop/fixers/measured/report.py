@@ -16,13 +16,13 @@ _SUBJECT_LENGTH = 55
 _NAME_LENGTH = 60  # a text layer is called by all its words
 
 
-def summary(repairs: Sequence[Repair], suggestions: Sequence[Suggestion]) -> str:
+def summary(props: Sequence[Change], repairs: Sequence[Repair], suggestions: Sequence[Suggestion]) -> str:
     """As much as fits in a commit's subject."""
-    if not repairs and suggestions:
+    subjects = [*(f"the {each.summary.partition(':')[0]}" for each in props), *map(_subject, repairs)]
+    if not subjects and suggestions:
         return f"No edit was sure to be harmless, which leaves {counted(len(suggestions), 'suggestion')}."
-    if not repairs:
+    if not subjects:
         return "No edit to a value brought the page closer."
-    subjects = [_subject(repair) for repair in repairs]
     names = [list(dict.fromkeys(each)) for each in (subjects, (re.sub(r"^the | of .*", "", each) for each in subjects))]
     lines = [f"Correct {_listed(each)}" for each in names]
     return next((line for line in lines if len(line) <= _SUBJECT_LENGTH), lines[0])

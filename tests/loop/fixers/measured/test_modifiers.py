@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.support.repairs import blame, page, repair_uses, wanting, write_files
+from tests.support.repairs import blame, page, repair, repair_uses, wanting, write_files
 
 CSS = """
 .btn { color: #111; padding: 8px }
@@ -76,3 +76,8 @@ async def test_a_variant_is_only_suggested_where_another_cures_as_much(renderer,
     repairs = await repair_uses(renderer, case)
     assert not repairs.changes
     assert "cures as much" in repairs.suggestions[0].risk
+
+
+async def test_an_attempt_names_its_modifiers_with_its_values(renderer, tmp_path):
+    edits = await repair(renderer, planted(tmp_path, 'class="btn btn--ghost"', {"color": "red", "opacity": "0.9"}))
+    assert edits.summary == "Correct the class of <button> and the opacity of #b"
