@@ -75,7 +75,7 @@ class DesignReference:
         return digest(self.design, max(budget, MIN_BUDGET))
 
     async def measure(self, view: View) -> Verdict:
-        """Paddings come side by side here, since an edit may mend one side and not another."""
+        """For repairs: paddings come side by side, and effects beside their causes, all as they were measured."""
         collector = Collector(self._expected, self.exceptions)
         paired = await self._observe(view, await self._capture(view), collector)
         self._check_values(paired, await used_fonts(view, paired.page), collector)

@@ -1,14 +1,16 @@
 """The labelled picture: EXPECTED, ACTUAL and DIFF, with each finding boxed and numbered."""
 
 import io
+import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import reduce
+from functools import cache, reduce
 from itertools import islice
 
 from PIL import Image, ImageChops, ImageDraw, ImageFont
 
 from fixui.tools.base.geometry import Box
+from fixui.tools.base.text import one_line
 from fixui.tools.gate.scene.axes import contains, edges
 from fixui.tools.gate.tolerances import COLOR_LEVELS
 from fixui.tools.gate.verdict import Finding, Pictures, Verdict
@@ -21,6 +23,8 @@ _OUTLINE = 2
 _SMALL_FAULT = 24  # pixels of the whole picture; a smaller one gets a close-up
 _MOST_BOXES = 10  # findings, and places of each
 _CLOSE_UP = (280, 160)  # the least that one shows, in CSS pixels
+_LONGEST_NAME, _LONGEST_PART = 32, 200  # characters
+_SPELLED = {"→": "->", "←": "<-", "\u2013": "-", "—": "--", "\u00d7": "x", "•": "*"}
 _DIFFERENCE = (234, 88, 12)
 _PAPER, _INK, _MARK = (244, 244, 245), (39, 39, 42), (225, 29, 72)
 _SQUARES = ((228, 228, 231), (205, 205, 210))  # what transparency shows as
@@ -179,19 +183,36 @@ def _draw_badge(draw: ImageDraw.ImageDraw, x: float, y: float, number: int) -> N
 
 
 def _draw_legend_row(draw: ImageDraw.ImageDraw, y: int, width: int, number: int, finding: Finding) -> None:
-    font, left = ImageFont.load_default(_TYPE_SIZE), _MARGIN + _BADGE + 10
-    words = f"{finding.layer}: {finding.property} is {finding.actual}, expected {finding.expected}"
-    if finding.property == "missing":
-        words = f"{finding.layer}: {finding.expected} is missing"
-    elif finding.property == "extra":
-        words = f"{finding.layer}: {finding.actual} is not in the design"
-    elif finding.message and finding.traits.told_by_message:
-        words = f"{finding.layer}: {finding.message}"
-    words = " ".join(words.split())[:300]
-    while len(words) > 4 and left + draw.textlength(words, font) > width - _MARGIN:
-        words = words[:-5] + "..."
+    left = _MARGIN + _BADGE + 10
     _draw_badge(draw, _MARGIN, y, number)
-    draw.text((left, y + _BADGE / 2), words, _INK, font, anchor="lm")
+    words = caption(finding, width - _MARGIN - left)
+    draw.text((left, y + _BADGE / 2), words, _INK, ImageFont.load_default(_TYPE_SIZE), anchor="lm")
+
+
+def caption(finding: Finding, width: float) -> str:
+    """One line of at most `width` pixels. The longest part is cut first, so that each keeps its start."""
+    form, parts = "{}: {} is {}, expected {}", [finding.property, finding.actual, finding.expected]
+    if finding.property == "missing":
+        form, parts = "{}: {} is missing", [finding.expected]
+    elif finding.property == "extra":
+        form, parts = "{}: {} is not in the design", [finding.actual]
+    elif finding.message and finding.traits.told_by_message:
+        form, parts = "{}: {}", [finding.message]
+    font = ImageFont.load_default(_TYPE_SIZE)
+    parts = [one_line(finding.layer, _LONGEST_NAME), *(one_line(part, _LONGEST_PART) for part in parts)]
+    parts = ["".join(map(_drawable, part)) for part in parts]
+    while font.getlength(form.format(*parts)) > width and len(longest := max(parts, key=len)) > 4:
+        parts[parts.index(longest)] = longest[:-5] + "..."
+    return form.format(*parts)
+
+
+@cache
+def _drawable(letter: str) -> str:
+    """Pillow's own font has little beyond ASCII."""
+    font = ImageFont.load_default(_TYPE_SIZE)
+    if letter.isascii() or bytes(font.getmask(letter)) != bytes(font.getmask("\uffff")):
+        return letter
+    return _SPELLED.get(letter) or unicodedata.normalize("NFKD", letter).encode("ascii", "ignore").decode() or "?"
 
 
 def _difference(expected: Image.Image, actual: Image.Image, faults: list[Box]) -> Image.Image:

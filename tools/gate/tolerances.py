@@ -69,6 +69,7 @@ WINDOW = 8  # small enough that a fault isn't averaged away
 DRAWING_LEVELS = 12  # an icon is nearly all edge, and paths are filled by different rasterisers
 ICON_INK_RATIO = 1.25  # rasterisers agree on an icon's ink to a twentieth, and at worst to a fifth
 CORNER_LEVELS = 64  # a fill shows through the soft edge of a stroke that is laid over it, by up to a quarter
+DASH_INK = 1.4  # times as much, or as little, in a dash: their ends are soft, and may be round
 DRAWING_SEARCH = 1.0  # a picture is snapped to whole pixels, and then its content again
 IMAGE_LEVELS = 24  # resampling and colour management
 BLUR_LEVELS = 24  # Figma's blur is not quite a Gaussian

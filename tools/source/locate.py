@@ -12,6 +12,7 @@ from fixui.tools.css.values import is_color, length, same
 from fixui.tools.gate.check_table import Check
 from fixui.tools.gate.verdict import Finding, Place
 from fixui.tools.source import homes
+from fixui.tools.source.data import line_with
 from fixui.tools.source.files.users import users_of_token
 from fixui.tools.source.rendered.cascade import Styled
 from fixui.tools.source.rewriting.shorthands import slot
@@ -25,6 +26,7 @@ from fixui.tools.source.values.kin import words_of
 # Nobody reads further, and each costs round trips to the browser. The rest get the root's tag.
 _MOST_TRACED = 200
 _QUOTED_TEXT = re.compile(r'the text "(.*)"', re.S)
+_SWAPPED = re.compile(r'"(.*)", then "(.*)"')
 _COMPOSED = ("shadow", "font-family", "gradient")  # the browser spells these in its own way
 _RINGS = ("--tw-inset-ring", "--tw-ring")
 _MARGINS = {"row-gap": ("margin-bottom", "margin-top"), "column-gap": ("margin-right", "margin-left")}
@@ -88,8 +90,15 @@ async def _located(tracer: Tracer, finding: Finding, findings: Sequence[Finding]
         found = await typed_strings(tracer, element, shown)
         # A part may be there by chance, as `slot="description"` is for "A description".
         whole = [each for each in found if each.text.casefold() == shown.casefold()]
-        for typed in (whole or [each for each in found if not extra or each.string.kind == "markup"])[:1]:
+        parts = [each for each in found if not extra or each.string.kind == "markup"]
+        if not (whole or any(each.string.kind == "markup" for each in parts)) and (line := line_with(tracer, [shown])):
+            return replace(finding, source=line)
+        for typed in (whole or parts)[:1]:
             return replace(finding, source=tracer.name(typed.file.path, typed.letters[0].start))
+    if (swapped := _SWAPPED.fullmatch(finding.actual)) and finding.property == "order":
+        is_markup = any(each.string.kind == "markup" for each in await typed_strings(tracer, element, swapped[1]))
+        if not is_markup and (line := line_with(tracer, [*swapped.groups()])):
+            return replace(finding, source=line)
     if finding.property in ("order", "text") or (finding.property == "missing" and not place.between):
         return replace(finding, source=await homes.holder_of(tracer, element))
     if finding.check == Check.STRUCTURE or (finding.check == Check.PIXELS and element.tag in ("svg", "img")):

@@ -1,12 +1,21 @@
 import shutil
 from dataclasses import replace
 
+from fixui.tools.browser.capture import capture
+from fixui.tools.browser.mount import Frame
+from fixui.tools.gate.checks.fonts import as_asked
 from tests.support.designs import CARD, FACES, summary
 
 
 async def test_another_family_is_a_finding(studio):
     (finding,) = (await studio.judge(CARD, ".title { font-family: serif, Figtree }")).findings
     assert (finding.layer, finding.property, finding.expected) == ("title", "font-family", "Figtree")
+
+
+async def test_a_font_goes_by_the_pages_name_for_it_and_not_by_its_default_cut(studio):
+    async with studio.renderer.open(studio.mount("<p>One</p>", "p { font-family: Manrope, serif }"), Frame()) as view:
+        element = (await capture(view)).root
+    assert [as_asked(element, name) for name in ("Manrope ExtraLight", "Tinos")] == ["Manrope", "Tinos"]
 
 
 async def test_a_bundlers_alias_is_the_same_font(studio):

@@ -4,7 +4,7 @@ import pytest
 from PIL import Image
 
 from fixui.tools.base.geometry import Box
-from fixui.tools.gate.picture import LONGEST_SIDE, close_ups, draw_diff
+from fixui.tools.gate.picture import LONGEST_SIDE, caption, close_ups, draw_diff
 from fixui.tools.gate.verdict import Finding, Pictures, Place, Verdict
 from tests.support.pages import picture
 from tests.support.snapshots import encode
@@ -47,3 +47,8 @@ def test_only_faults_that_are_hard_to_see_get_close_ups():
     assert len(close_ups(verdict_on(400, 300))) == 1
     (close_up,) = close_ups(verdict_on(1440, 3000))
     assert DIFFERENCE in colours(close_up)
+
+
+def test_a_caption_keeps_the_values_beside_a_long_name_and_has_only_letters_that_can_be_drawn():
+    finding = Finding("text", "1:1", "Explore " * 30, "a", "text", "More →", "More")
+    assert caption(finding, 520).endswith(": text is More, expected More ->")

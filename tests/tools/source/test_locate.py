@@ -124,3 +124,19 @@ async def test_a_size_that_nothing_sets_is_traced_to_the_padding_that_makes_it(r
     body = '<div class="row"><p class="tag">One</p></div>'
     found = await located(renderer, tmp_path, css, body, {"p": {"width": "99px", "height": "99px"}})
     assert (found["width"].source, found["height"].source) == ("styles.css:1", "styles.css:3")
+
+
+@pytest.mark.parametrize(
+    ("copies", "source"), [(["data/home.json"], "data/home.json:3"), (["a.json", "b.json"], "index.html:6")]
+)
+async def test_text_from_data_is_traced_to_the_only_file_that_has_it(renderer, tmp_path, copies, source):
+    studio, css = Studio(renderer, tmp_path), ".box { display: flex; width: 200px; background: #eee }"
+    design = await studio.design(Sketch('<div class="box" data-size="fixed hug"><p>We are</p></div>', css))
+    code = f'import home from "./{copies[0]}" with {{ type: "json" }}; label.textContent = home.label'
+    script = f'<script type="module">{code}</script>'
+    body = '<div class="box"><p id="label"></p></div>'
+    head = f'<link rel="stylesheet" href="base.css">{script}'
+    data = dict.fromkeys([*copies, "design/node.json"], '{\n"We care": 1,\n"label": "We care"\n}')
+    write_files(tmp_path, {"index.html": page(body, head), "base.css": FACES + RESET + css, **data})
+    findings = await blame(renderer, Case("case", Mount(tmp_path, Path("index.html")), DesignReference(design)))
+    assert [(each.property, each.source) for each in findings] == [("text", source)]

@@ -21,12 +21,13 @@ PROPERTIES = (
     *("border-image-source", "border-image-slice", "mask-composite"),
     *(f"border-{side}-{part}" for side in SIDES for part in ("width", "style", "color")),
     *(f"border-{corner}-radius" for corner in CORNERS),
-    *(f"padding-{side}" for side in SIDES),
+    *(f"{kind}-{side}" for kind in ("padding", "margin") for side in SIDES),
     *("font-family", "font-size", "font-weight", "font-style", "font-variant-caps", "line-height", "letter-spacing"),
     *("word-spacing", "color", "-webkit-text-fill-color", "-webkit-text-stroke-width", "fill", "text-align"),
     *("text-transform", "text-decoration-line", "text-shadow", "text-indent", "direction"),
     *("font-variation-settings", "font-variant-position", "text-decoration-style", "-webkit-line-clamp", "word-break"),
-    *("hyphens", "resize", "margin-left", "text-decoration-color", "text-decoration-thickness"),
+    *("hyphens", "resize", "text-decoration-color", "text-decoration-thickness"),
+    *("row-gap", "column-gap", "min-width", "min-height"),
 )
 
 

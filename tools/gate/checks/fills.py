@@ -21,6 +21,8 @@ from fixui.tools.gate.tolerances import same_color
 
 def compare(expected: Surface[Layer], actual: Surface[Element]) -> Iterator[Mismatch]:
     inside = expected.box.grown(-min(tolerances.FRINGE, expected.box.width / 4, expected.box.height / 4))
+    if min(inside.width, inside.height) < 1:  # a rule has no pixel that is all its own
+        inside = expected.box.grown(tolerances.EDGE_REACH)
     condition = PixelCondition("design", inside, tolerances.PROOF_SHARE)
     layers = expected.gradients
     # Only the last layer of a background can be a plain colour, so a page may have to write one as a gradient.

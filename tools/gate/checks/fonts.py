@@ -58,7 +58,7 @@ def check(paired: PairedPage, used: UsedFonts) -> Iterator[Mismatch | Note | Una
 def _check(
     layer: Layer, element: Element, style: TextStyle, used: tuple[UsedFont, ...], faces: tuple[Face, ...]
 ) -> Iterator[Mismatch | Note | Unavailable]:
-    asked = [name.strip().strip("\"'") for name in element.style["font-family"].split(",")]
+    asked = _asked(element)
     family = _plain(style.family)
     rank = next((index for index, name in enumerate(asked) if _names(name, family)), None)
     own = [face for face in faces if _plain(face.family) == (_plain(asked[0]) if rank is None else family)]
@@ -96,6 +96,15 @@ def _check(
     else:
         message = f"{layer.name}: the page's {style.family} lacks these letters, so the browser chose another font."
         yield Note("unchecked", message, layer.id)
+
+
+def as_asked(element: Element, family: str) -> str:
+    """The page's own name for a font. A variable font's file calls it by its default cut, as in Manrope ExtraLight."""
+    return next((name for name in _asked(element) if _plain(name) == _plain(family) and name[:1] != "_"), family)
+
+
+def _asked(element: Element) -> list[str]:
+    return [name.strip().strip("\"'") for name in element.style["font-family"].split(",")]
 
 
 def _names(name: str, family: str) -> bool:

@@ -21,10 +21,20 @@ def check(paired: PairedPage) -> Iterator[Mismatch]:
     for shape, partner in paired.pairing.shapes.items():
         if shape.owner in paired.pictures and shape.box.area and partner.box.area:
             ink, frames = paired.export.ink(shape.box), paired.frames(shape)
+            if _has_its_size(paired, shape, partner):
+                continue
             if frame := next((frame for frame in frames if _is_scaled(frame, ink, partner)), None):
                 yield from _mismatches(shape, partner, [frame.width, frame.height], None)
             elif sizes := _estimated(ink, frames, partner):
                 yield from _mismatches(shape, partner, sizes, PixelCondition("design", ink.grown(1)))
+
+
+def _has_its_size(paired: PairedPage, shape: Shape[Layer], partner: Shape[Element]) -> bool:
+    """An image's ink says little: its file may have a clear margin, and the rest of it may be cut off."""
+    surfaces, shown = paired.pairing.expected.surfaces, partner.art.box if partner.art else partner.box
+    shown = shown.intersection(partner.surface.visible)
+    is_image = any(surfaces[each].pictured for each in shape.owner.walk() if each in surfaces)
+    return is_image and all(abs(axis.size(shown) - axis.size(shape.seen)) <= LENGTH for axis in AXES)
 
 
 def _is_scaled(frame: Box, ink: Box, partner: Shape[Element]) -> bool:
@@ -48,7 +58,11 @@ def _estimated(ink: Box, frames: list[Box], partner: Shape[Element]) -> list[flo
         return None
     sizes = []
     for axis, ratio in zip(AXES, ratios, strict=True):
-        size = axis.size(partner.owner.box) * ratio
+        box, drawn = partner.owner.box, partner.art.box if partner.art else partner.owner.box
+        size = axis.size(box) * ratio
+        # A picture that is fitted into its element is held by one side only, and has room to spare on the other.
+        if axis.size(drawn) < axis.size(box) - FRINGE and abs(axis.other.size(drawn) - axis.other.size(box)) <= LENGTH:
+            size = max(axis.size(drawn) * ratio, min(size, axis.size(box)))
         nearest = min((axis.size(frame) for frame in frames), key=lambda side: abs(side - size))
         sizes.append(nearest if abs(nearest - size) <= FRINGE else round(size))
     return sizes

@@ -13,7 +13,7 @@ from fixui.tools.gate.check_table import Check
 from fixui.tools.gate.layout.paired_page import PairedPage
 from fixui.tools.gate.mismatch import Mismatch
 from fixui.tools.gate.pairing.landmarks import Shift
-from fixui.tools.gate.pixels import ink
+from fixui.tools.gate.pixels import dashes, ink
 from fixui.tools.gate.pixels.align import Alignment, Region
 from fixui.tools.gate.pixels.allowance import allowances, inset_pictures
 from fixui.tools.gate.pixels.envelope import blocks, excess
@@ -50,6 +50,18 @@ class PixelCheck:
     def mismatches(self) -> Iterator[Mismatch]:
         for region, box, count in self._faults:
             yield self._mismatch(region, box, count / max(1, region.expected.area * self.expected.scale**2))
+        for layer, (region, fault) in self._dashes.items():
+            yield Mismatch(
+                Check.PIXELS,
+                layer,
+                region.element,
+                property="border-style",
+                expected="dashes as in the export",
+                actual=fault,
+                size=5,
+                message=f"The design has a dashed line here, and the page has {fault}.",
+                box=layer.box.moved(region.actual.x - region.expected.x, region.actual.y - region.expected.y),
+            )
         for layer, text in self.paired.texts.items():
             if text.reads_right and not text.unlike_export and self._letters.differ(text):
                 message = "The text is covered, cut off or set otherwise than in the export."
@@ -71,6 +83,12 @@ class PixelCheck:
         message = f"The {what} differs from the export, within {box.width:.0f} by {box.height:.0f} pixels."
         if pictured and not self.paired.pairing.has_picture_at(region.layer):
             message = "The design has a picture here, and the page has none."
+        elif (
+            region.element
+            and region.element.style["filter"] != "none"
+            and not (region.layer.blur or region.layer.shadows)
+        ):
+            message += f" The page gives it `filter: {region.element.style['filter']}`."
         # A layer whose only paint is left out has no region of its own.
         unknown = [
             each for each in region.layer.walk() if each.left_out and contains(each.box.grown(tolerances.WINDOW), box)
@@ -96,6 +114,9 @@ class PixelCheck:
         condition = mismatch.condition
         if condition is None:
             return True
+        lacks_dashes = mismatch.layer in self._dashes and self._dashes[mismatch.layer][1] == "no line"
+        if lacks_dashes and mismatch.actual in ("none", "nothing"):
+            return True
         if condition.kind in ("design", "area"):
             levels = self._excess[self.expected.window(condition.box)]
             off = np.count_nonzero(levels > tolerances.PROOF_LEVELS)
@@ -109,6 +130,10 @@ class PixelCheck:
             return self._differs_on_page(condition.box, is_text=condition.kind == "page-text")
         text = next(text for layer, text in self.paired.texts.items() if layer.box == condition.box)
         return self._letters.markers_differ(text) if condition.kind == "marker" else self._letters.differ(text)
+
+    @cached_property
+    def _dashes(self) -> dict[Layer, tuple[Region, dashes.Fault]]:
+        return {layer: (region, fault) for layer, region, fault in dashes.faults(self.alignment)}
 
     @cached_property
     def faulty(self) -> set[Layer]:

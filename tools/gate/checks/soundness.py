@@ -30,7 +30,7 @@ def check(paired: PairedPage) -> Iterator[Mismatch]:
         in_design = box.moved(-dx, -dy)
         if reason := judge.objection(element, art, in_design):
             layer = min(pairing.design.layers.values(), key=lambda each: _misfit(each.box, in_design))
-            message = "Build it from elements and styles."
+            message = f"The page has {reason} here. Build it from elements and styles."
             yield Mismatch(
                 Check.SOUNDNESS,
                 layer,

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import combinations, islice
 
 from fixui.tools.figma.model import Layer, px
 from fixui.tools.gate import tolerances
@@ -31,8 +32,13 @@ def _with_causes(paired: PairedPage, axis: Axis) -> list[Mismatch]:
             (causes if _shows(text, axis) else doubts[mismatch.expected, mismatch.actual]).append(mismatch)
     suspects: frozenset[Layer] = frozenset(mismatch.layer for mismatch in causes)
     best, inferred = Comparison(paired, axis, suspects).run(), list[Mismatch]()
-    for group in sorted(doubts.values(), key=len, reverse=True)[:_MOST_TRIALS]:
-        if best.mismatches or group[0].size < 2 * tolerances.LENGTH:  # half of that at each end is within tolerance
+    groups = sorted(doubts.values(), key=len, reverse=True)[:_MOST_TRIALS]
+    # Two texts side by side may each hide the other's fault.
+    pairs = [one + other for one, other in islice(combinations(groups, 2), _MOST_TRIALS) if axis is not X]
+    for group in (*groups, *pairs):
+        # Half of a small difference at each end is within tolerance.
+        is_small = group in groups and group[0].size < 2 * tolerances.LENGTH
+        if (best.mismatches or is_small) and suspects.isdisjoint(mismatch.layer for mismatch in group):
             more = suspects | {mismatch.layer for mismatch in group}
             tried = Comparison(paired, axis, more).run()
             if _misfit(tried) < _misfit(best) - tolerances.LENGTH:

@@ -7,8 +7,10 @@ from fixui.tools.gate.check_table import CHECKS
 from fixui.tools.gate.checks import fonts, structure
 from fixui.tools.gate.findings import causes, wholes
 from fixui.tools.gate.findings.accepted import Exceptions
+from fixui.tools.gate.findings.effects import without_effects
 from fixui.tools.gate.findings.notes import folded
 from fixui.tools.gate.findings.order import noticed
+from fixui.tools.gate.findings.retold import retold
 from fixui.tools.gate.mismatch import Mismatch, by_check, deviation, fold
 from fixui.tools.gate.pairing import Pairing
 from fixui.tools.gate.scene.design import DesignScene
@@ -39,8 +41,9 @@ class Collector:
         expected = self.expected
         mismatches = causes.join_sides(sorted(self.mismatches, key=lambda mismatch: expected.order[mismatch.layer]))
         mismatches = causes.join_paddings(causes.mark_secondary(mismatches, expected))
-        sections = wholes.sections(mismatches, pairing)
-        mismatches, accepted = causes.without_accepted(mismatches, self.exceptions, expected, sections)
+        retellings = retold(mismatches, pairing)
+        sections = wholes.sections([each for each in mismatches if each not in retellings], pairing)
+        mismatches, accepted = causes.without_accepted(mismatches, self.exceptions, expected, sections | retellings)
         reason = fonts.cure(self.unavailable) if self.unavailable else None
         if reason:  # in another font, every box and every pixel is off
             mismatches = [
@@ -50,7 +53,10 @@ class Collector:
             reason = _NO_EXPORT
         reason = expected.design.snapshot.doubt or reason
         unpaired = sum(CHECKS[each.check].unpairs and each.size >= structure.UNPAIRED_SIZE for each in mismatches)
-        told = [part for mismatch in mismatches for part in mismatch.parts or (mismatch,)] if longhands else mismatches
+        if longhands:
+            told = [part for mismatch in mismatches for part in mismatch.parts or (mismatch,)]
+        else:
+            told = without_effects([retellings.get(each, each) for each in mismatches])
         told = list(dict.fromkeys(sections.get(each, each) for each in told))
         return Verdict(
             "undetermined" if reason else "fail" if mismatches else "pass",

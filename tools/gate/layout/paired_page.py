@@ -208,7 +208,7 @@ def _is_rule(shape: Shape[Layer], partner: Shape[Element]) -> bool:
 
 
 def _frames(partner: Shape[Element]) -> list[Box]:
-    return [*([partner.art.box] if partner.art else []), partner.owner.box]
+    return [*([partner.art.box] if partner.art else []), partner.owner.box, partner.surface.visible]
 
 
 def _same_size(first: Box, second: Box) -> bool:

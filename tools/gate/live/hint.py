@@ -7,6 +7,7 @@ from fixui.tools.figma.model import Design, Layer
 from fixui.tools.gate.check_table import Check
 from fixui.tools.gate.live.content import all_lists
 from fixui.tools.gate.live.looks import is_picture
+from fixui.tools.gate.tolerances import TWO_HAIRLINES
 from fixui.tools.gate.verdict import Finding, Verdict
 
 _HINT = 'Only content seems to differ. If it is live, set content = "live" in fixui.toml, or pass --content live.'
@@ -33,4 +34,5 @@ def _is_content(finding: Finding, layer: Layer, listed: set[Layer]) -> bool:
         return layer in listed or SequenceMatcher(None, finding.expected, finding.actual).ratio() < _TYPO
     if finding.check == Check.PIXELS:
         return is_picture(layer)
-    return finding.property in ("missing", "extra") and layer in listed
+    is_rule = min(layer.box.width, layer.box.height) <= TWO_HAIRLINES
+    return finding.property in ("missing", "extra") and layer in listed and not is_rule

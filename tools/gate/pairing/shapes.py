@@ -28,6 +28,7 @@ _KINDS = {"plate": 0, "drawing": 1, "line": 2}
 _KIND_COSTS = np.array([[0, 0.5, 1.5], [0.5, 0, 1.5], [1.5, 1.5, 0]])
 _SLENDER = 4  # and if it is this many times as long as it is thick
 _RESIZED = 0.15  # the share by which a drawing that has moved may differ in size too
+_MOST_SCALED = 3  # times, for a picture that is in its place
 _CELL = 2  # pixels: a shape in its place has its centre in the same cell, or in the next
 # Costs. A distance of _STEP, with _STEP_SHARE of the shapes' size, costs 1: large things may move further.
 _STEP, _STEP_SHARE = 24, 0.1
@@ -56,6 +57,7 @@ class ShapeMatcher:
             )
         self._settle(self._same_paint())
         self._settle(self._same_look())
+        self._settle(self._scaled())
         # What a picture of a whole group shows is not looked for a second time.
         drawn = {below for shape in self.pairs if shape.group for below in shape.owner.walk()}
         kept = [each for each in self.expected if each in self.pairs and (each.group or each.owner not in drawn)]
@@ -108,13 +110,29 @@ class ShapeMatcher:
         expected, actual = ([each for each in side if each.kind == "plate"] for side in self._unpaired())
         return _only_matches(expected, actual, fits) if len(expected) <= _FEW else []
 
-    def _same_look(self) -> list[tuple[Shape[Layer], Shape[Element]]]:
-        """A leftover of the same kind, size and colour has only moved, however far."""
+    def _leftovers(self) -> tuple[list[Shape[Layer]], list[Shape[Element]]]:
         drawn = {below for shape in self.pairs if shape.group for below in shape.owner.walk()}
         unpaired, actual = self._unpaired()
         paired = {shape.owner for shape in self.pairs}
         free = (each for each in unpaired if not each.group or paired.isdisjoint(each.owner.walk()))
-        expected = [each for each in free if each.owner not in drawn and each.kind != "line"]
+        return [each for each in free if each.owner not in drawn and each.kind != "line"], actual
+
+    def _scaled(self) -> list[tuple[Shape[Layer], Shape[Element]]]:
+        """A leftover picture with the same proportions, in the same place, is that picture at another size."""
+
+        def fits(expected: Shape[Layer], actual: Shape[Element]) -> bool:
+            box = expected.box.moved(*self.landmarks.shift_near(expected.owner))
+            frames = (actual.box, *(art.box for art in actual.owner.art if expected.surface.pictured))
+            return bool(box.intersection(actual.owner.box).area) and any(_is_scaled(box, each) for each in frames)
+
+        expected, actual = self._leftovers()
+        expected = [each for each in expected if each.surface.pictured or (each.kind == "drawing" and not each.group)]
+        actual = [each for each in actual if each.surface.pictured or each.art]
+        return _only_matches(expected, actual, fits) if len(expected) <= _FEW else []
+
+    def _same_look(self) -> list[tuple[Shape[Layer], Shape[Element]]]:
+        """A leftover of the same kind, size and colour has only moved, however far."""
+        expected, actual = self._leftovers()
         if not (expected and actual):
             return []
         expected_boxes = _table([each.box.moved(*self.landmarks.shift_near(each.owner)) for each in expected])[:, None]
@@ -180,6 +198,13 @@ def _only_matches(
     pairs = [(one, other) for one in expected for other in actual if fits(one, other)]
     uses = Counter(shape for pair in pairs for shape in pair)
     return [(one, other) for one, other in pairs if uses[one] == uses[other] == 1]
+
+
+def _is_scaled(expected: Box, actual: Box) -> bool:
+    if not (expected.area and actual.area):
+        return False
+    less, more = sorted((actual.width / expected.width, actual.height / expected.height))
+    return more <= (1 + _RESIZED) * less and 1 + _RESIZED < max(more, 1 / less) <= _MOST_SCALED
 
 
 def _same_color(expected: Shape[Layer], actual: Shape[Element]) -> bool:

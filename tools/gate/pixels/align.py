@@ -14,7 +14,7 @@ from fixui.tools.gate import tolerances
 from fixui.tools.gate.layout.lines import RenderedText
 from fixui.tools.gate.layout.paired_page import PairedPage
 from fixui.tools.gate.pairing.landmarks import Landmarks, Shift
-from fixui.tools.gate.scene.axes import X, Y, edges
+from fixui.tools.gate.scene.axes import Axis, X, Y, edges
 from fixui.tools.gate.scene.raster import Raster, difference
 from fixui.tools.gate.scene.shapes import Shape
 
@@ -73,7 +73,7 @@ class Alignment:
         if partner and shape.kind == partner.kind == "plate" and across and down:
             start, end = box.moved(across[0].shift, down[0].shift), box.moved(across[-1].shift, down[-1].shift)
             actual = Box.from_edges(start.x, start.y, end.right, end.bottom)
-            actual = actual if layer.turned else _snapped(actual)
+            actual = actual if layer.turned else _as_thick(_snapped(actual), box, self.expected.scale)
             margin = max(map(shape.surface.outset, range(4))) + tolerances.EDGE_REACH
             self._shifts |= dict.fromkeys(shape.surface.members, (actual.x - box.x, actual.y - box.y))
             return Region(layer, element, box.grown(margin), actual.grown(margin))
@@ -161,6 +161,19 @@ def _text_areas(text: RenderedText) -> tuple[Box, Box]:
     wide = Box(expected.x - drift, expected.y, expected.width + 2 * drift, expected.height).intersection(text.layer.box)
     area = expected.union(text.layer.box if not text.reads_right or not wide.area else wide)
     return area.grown(1 + size * _OVERHANG), actual.grown(1 + size * _OVERHANG)
+
+
+def _as_thick(actual: Box, expected: Box, scale: float) -> Box:
+    """A hairline moves as a whole. If each edge kept to its own, the two halves would miss the line between them."""
+
+    def span(axis: Axis) -> tuple[float, float]:
+        if axis.size(expected) >= 1 or axis.size(actual) > 1:
+            return axis.start(actual), axis.size(actual)
+        shift = round((axis.start(actual) + 0.5 - axis.at(expected, 0.5)) * scale) / scale
+        return axis.start(expected) + shift, axis.size(expected)
+
+    (x, width), (y, height) = span(X), span(Y)
+    return Box(x, y, width, height)
 
 
 def _snapped(box: Box) -> Box:

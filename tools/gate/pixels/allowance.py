@@ -3,7 +3,9 @@
 from collections.abc import Iterator
 from itertools import pairwise, product
 
+from fixui.tools.base.color import Color
 from fixui.tools.base.geometry import Box
+from fixui.tools.browser.capture import Element
 from fixui.tools.browser.capture.model import SIDES
 from fixui.tools.figma.model import Design, Gradient, Layer, Shadow
 from fixui.tools.figma.snapshot.replies import read_box
@@ -11,6 +13,7 @@ from fixui.tools.gate import tolerances
 from fixui.tools.gate.layout.tucked import tucks
 from fixui.tools.gate.pairing import Pairing
 from fixui.tools.gate.pixels.align import Region
+from fixui.tools.gate.pixels.dashes import SHORTEST, is_dashed_rule
 from fixui.tools.gate.scene.axes import contains
 from fixui.tools.gate.scene.shapes import Band, Surface, strip
 
@@ -25,6 +28,7 @@ def allowances(pairing: Pairing, regions: list[Region]) -> Iterator[tuple[Box, i
     icons = (region for region in regions if region.drawing and tolerances.is_icon(region.expected))
     yield from ((region.expected, tolerances.DRAWING_LEVELS) for region in icons)
     yield from _shaved(pairing)
+    yield from _hairlines(pairing)
     for layer, surface in expected.surfaces.items():
         if any(surface.radii) or layer.kind == "vector":
             yield from _tangents(surface, expected.design)
@@ -93,6 +97,40 @@ def _shaved(pairing: Pairing) -> Iterator[tuple[Box, int]]:
                     yield _around(shape.box, side, Band(-1, tolerances.EDGE_REACH, None)), ANYTHING
 
 
+def _hairlines(pairing: Pairing) -> Iterator[tuple[Box, int]]:
+    """Figma paints a line of half a pixel half as strong. Chromium gives the same line a whole pixel."""
+    plates = [(pairing.expected.root, pairing.actual.root)]
+    for shape, partner in pairing.shapes.items():
+        expected, width = shape.surface, min(shape.box.width, shape.box.height)
+        if shape.kind == partner.kind == "plate":
+            plates.append((expected, partner.surface))
+        if levels := _thickened(width, shape.color, expected, partner.color, partner.surface):
+            yield shape.box.grown(1), levels
+    for (expected, actual), side in product(plates, range(4)):
+        for band, other in zip(expected.bands[side], actual.bands[side], strict=False):
+            if levels := _thickened(band.width, band.color, expected, other.color, actual):
+                yield _around(expected.box, side, Band(band.inner - 1, band.outer + 1, None)), levels
+                yield from _corners(expected, levels)
+
+
+def _thickened(
+    width: float, color: Color | None, expected: Surface[Layer], found: Color | None, actual: Surface[Element]
+) -> int:
+    """The levels that a line gains by that. Only pixels can tell whether a line of another colour is right."""
+    if width >= 1 or not (color and found):
+        return 0
+    color = color.faded(expected.opacity)
+    if not tolerances.same_color(color, found.faded(actual.opacity)):
+        return 0
+    grounds = [each.channels if each else None for each in (expected.shown, expected.behind)]
+    contrast = max(
+        abs(level - ground[at]) if ground else max(level, 255 - level)
+        for ground in grounds
+        for at, level in enumerate(color.channels)
+    )
+    return round(contrast * color.alpha * (1 - width))
+
+
 def _fade(gradient: Gradient) -> int:
     """CSS weights colours by their alpha as it blends them, and Figma doesn't. They are furthest apart halfway."""
     pairs = pairwise(stop.color for stop in gradient.stops)
@@ -127,9 +165,11 @@ def _reach(shadow: Shadow) -> float:
 
 def _outline(layer: Layer) -> Iterator[tuple[Box, int]]:
     """CSS chooses its own dash lengths; and the dashed frame of a component set belongs to Figma's editor."""
-    if layer.kind == "vector":
-        return
     width = layer.stroke.width if layer.stroke else 1
+    if layer.kind == "vector":
+        if is_dashed_rule(layer) and max(layer.box.width, layer.box.height) >= 2 * SHORTEST:
+            yield layer.box.grown(width + 1), ANYTHING
+        return
     corner = (
         _CORNER_DEPTH * max(layer.radii.painted(layer.box.width, layer.box.height))
         if not layer.ellipse
