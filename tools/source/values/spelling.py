@@ -42,7 +42,7 @@ def _splice_spellings(splice: Splice, replaced: str, tokens: Sequence[Token]) ->
         named = [(cost, token.reference) for cost, token in matching(tokens, target, replaced)[:2]]
         literal = _with_color_tokens(target, tokens)
         if target.family in ("shadow", "gradient"):  # each of its colours may be a token
-            drops_token = len(_TOKEN.findall(kept + literal)) < len(_TOKEN.findall(replaced))
+            drops_token = any((kept + literal).count(mark) < replaced.count(mark) for mark in ("var(", "$"))
         else:  # an insertion replaces nothing, and zero and keywords have no token to lose
             is_insertion = replaced in kept and target.family not in ("space", "radius")
             drops_token = not is_insertion and bool(_TOKEN.search(replaced) and re.search(r"[1-9#(]", literal))

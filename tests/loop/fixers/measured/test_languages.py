@@ -116,6 +116,16 @@ $layers: ("low": 0.2, "high": «0.7→0.8»);
     await check(renderer, app, files | {"Card.module.scss": module, "_tokens.scss": tokens}, rules)
 
 
+async def test_a_mixin_keeps_its_parameter_beside_a_custom_property_with_the_value(renderer, app):
+    module = """$color-border: «#c4c4c4→#d9d9d9»;
+@mixin ring($color) { box-shadow: 0 0 0 1px $color, inset 0 0 0 1px $color; }
+.card { --color-border: #d9d9d9; @include ring($color-border); }
+"""
+    files = {"Card.jsx": jsx("<b className={styles.card}>A</b>", 'import styles from "./Card.module.scss";')}
+    rules = {"b": {"box-shadow": "0 0 0 1px #d9d9d9, inset 0 0 0 1px #d9d9d9"}}
+    await check(renderer, app, files | {"Card.module.scss": module}, rules)
+
+
 async def test_style_objects_and_their_constants(renderer, app):
     head = """import { space, ink } from "./tokens";
 const tones = { good: { color: '«#111→#222»' }, bad: { color: '#333' } };
