@@ -1,6 +1,6 @@
 """The gate on every case of a job. No git, no model, no edits."""
 
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from dataclasses import replace
 from pathlib import Path
 
@@ -74,7 +74,12 @@ async def _judge_view(renderer: Renderer, case: Case, view: View) -> Verdict:
 
     try:
         verdict = await _with_causes(renderer, case, view, verdict)
-        return replace(verdict, findings=tuple(await locate(view, verdict.findings)))
+        # Some components don't survive a trial of their props.
+        is_gone = await replaced_root(view)
+        async with (
+            renderer.open(case.mount, case.reference.frame, case.state) if is_gone else nullcontext(view) as whole
+        ):
+            return replace(verdict, findings=tuple(await locate(whole, verdict.findings)))
     except BUGS as error:
         return replace(verdict, notes=(*verdict.notes, Note("info", bug_report("Tracing to the source", error))))
 

@@ -42,6 +42,7 @@ STATE_PROP = re.compile(
 _LENGTH = re.compile(r"spac|gap|gutter|pad|margin|size|elevation|radius|round|weight|^\$?[pm][xytrbl]?$", re.I)
 _FORGETTABLE_LENGTH = re.compile(r"\$?(spacing|space|gap|size|padding|elevation)")
 _OWN_LENGTHS = re.compile(r"(gap|Gap|margin\w*|padding\w*|width|\b[pm][xytrbl]?)\s*:|\b(gap|size|space-[xy])-")
+_NEXT_IMAGE = re.compile(r"""import\s+(\w+)\s+from\s+["']next/image""")
 _SCALE = (0, 0.5, 1, 1.5, 2, 2.5, 3, 4, 5, 6, 8, 10, 12)
 _MOST_STATE_INSTANCES = 20
 
@@ -63,6 +64,8 @@ async def prop_alternatives(
     tracer: Tracer, paths: Sequence[str], findings: Sequence[Finding], marks: StyledMarks
 ) -> list[Alternative]:
     calls = [call for each in await tracer.view.call("callsAround", paths) if (call := await _call(tracer, each))]
+    # Next.js's Image has no prop that is a look, and throws on most other values.
+    calls = [each for each in calls if each.name not in _NEXT_IMAGE.findall(each.file.text)]
     names: dict[SourceFile, set[str]] = {}
     for call in calls:
         names.setdefault(call.file, set()).add(call.name)

@@ -5,6 +5,8 @@ import re
 
 import pytest
 
+from fixui.loop.jobs.job import Job
+from fixui.loop.verify import judge_job
 from tests.support.apps import copy_app
 from tests.support.repairs import blame, repair_uses, wanting, write_files
 
@@ -222,6 +224,20 @@ export const Price = ({ size }) => <i style={{ fontSize: sizes[size].font }}>B</
     (finding,) = await blame(renderer, wanting(app, {"i": {"font-size": "20px"}}, target))
     assert finding.cause is None
     assert finding.source.endswith("Price.jsx:1")
+
+
+async def test_findings_get_their_source_though_the_page_does_not_survive_a_trial(renderer, app):
+    price = """let isBroken = false;
+export function Price({ loud }) {
+  if ((isBroken ||= loud === true)) throw new Error("for good");
+  return <i style={{ fontSize: 12 }}>B</i>;
+}"""
+    head = 'import { Price } from "./Price";'
+    _, target = planted(app, {"Card.jsx": card("<p><Price loud={false} /></p>", head), "Price.jsx": price})
+    case = wanting(app, {"i": {"font-size": "20px"}}, target)
+    verdict = (await judge_job(renderer, Job("card", case.mount.target, (case,)))).cases[case.name]
+    assert any("could not be tried" in note.message for note in verdict.notes)
+    assert [each.source.rpartition("/")[2] for each in verdict.findings] == ["Price.jsx:4"]
 
 
 @pytest.mark.parametrize(
