@@ -22,8 +22,7 @@ class Pruning:
 
     async def run(self, *, is_final: bool) -> None:
         await self._drop_makeshifts()
-        if is_final:
-            await self._hold_back_halves()
+        await self._hold_back_halves(is_final=is_final)
         await self._drop_those_for_a_wrong_size()
         await self._drop_needless()
 
@@ -42,11 +41,12 @@ class Pruning:
         # Before the search is over, the rest of the layout may yet come right. Such edits then wait for the next load.
         await self._drop(is_makeshift)
 
-    async def _hold_back_halves(self) -> None:
+    async def _hold_back_halves(self, *, is_final: bool) -> None:
         """Of two distances that offset each other, one alone is not mended: it would move the content off its place."""
         for repair in [each for each in self.repairs if is_layout(each.findings[0])]:
             now = self.measurement.verdicts[repair.case]
-            if not now.unpaired and any(map(is_layout, now.findings)):
+            # Before the search is over it may only wait for the next load, which takes another repair to bring about.
+            if (is_final or len(self.repairs) > 1) and not now.unpaired and any(map(is_layout, now.findings)):
                 rest = [each for each in self.repairs if each is not repair]
                 without = await self.pages.measurement_with(rest)
                 if without.verdicts[repair.case].drift < now.drift - _NOTICEABLE_DRIFT:

@@ -23,12 +23,13 @@ def risk_among_siblings(group: FindingGroup, positional: Sequence[str]) -> str:
 
 
 def risk_to_cover(group: FindingGroup) -> str:
-    """Of letting more show through a bar that stays while the page scrolls."""
+    """Of letting more show through a bar that lies over the rest of the page."""
     finding = group.first
     expected, actual = color(finding.expected), color(finding.actual)
     is_clearer = finding.property == "background-color" and expected and actual and expected.alpha < actual.alpha / 2
     is_sharper = finding.property == "backdrop-filter" and finding.expected == "none"
-    floats = any(each.computed["position"] in ("fixed", "sticky") for each in group.element.lineage())
+    placed = [(each.computed["position"], each.place) for each in group.element.lineage()]
+    floats = any(how in ("fixed", "sticky") or (how == "absolute" and at != "inside") for how, at in placed)
     return "The design doesn't show what scrolls behind it." if floats and (is_clearer or is_sharper) else ""
 
 
@@ -37,7 +38,7 @@ def risk_to_gutter(remedy: Remedy) -> str:
     for step in remedy.steps:
         element = step.element if isinstance(step, Assign) else step.declaration.owner
         values = step.values if isinstance(step, Assign) else dict.fromkeys(step.declaration.longhands, "0")
-        is_lost = all(element.pixels(name) and length(values.get(name, "")) == 0 for name in _GUTTERS)
+        is_lost = any(element.pixels(name) and length(values.get(name, "")) == 0 for name in _GUTTERS)
         around = (each for each in element.lineage() if abs(each.box.width - element.box.width) < _CLOSE)
         margins = (each.own("margin-left") for each in around)
         if is_lost and any(each and "auto" in each.value for each in margins):
