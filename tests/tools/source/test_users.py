@@ -3,7 +3,7 @@
 import pytest
 
 from fixui.tools.source.files.source_files import SourceFiles
-from fixui.tools.source.files.users import served_at
+from fixui.tools.source.files.users import served_at, users_of_token
 from fixui.tools.workspace import Workspace
 from tests.support.repairs import write_files
 
@@ -52,3 +52,9 @@ def test_users_are_found_through_a_package_of_the_repository(tmp_path, package, 
 def test_a_name_is_not_a_class_wherever_it_stands(tmp_path, code, is_class):
     files = {"a.css": ".price-card { top: 0 }", "Demo.jsx": f"export const Demo = () => ({code});"}
     assert bool(served(tmp_path, files, "a.css", 15).homes) == is_class
+
+
+def test_a_token_has_the_users_of_its_aliases(tmp_path):
+    tokens = ":root { --green: #0f0; --brand: var(--green) } @theme { --color-accent: var(--brand); --color-ink: #000 }"
+    write_files(tmp_path, {"tokens.css": tokens, "A.jsx": '<b className="bg-accent" />', "B.jsx": '"text-ink"'})
+    assert users_of_token(SourceFiles(Workspace(tmp_path)), "--green") == {tmp_path / "tokens.css", tmp_path / "A.jsx"}

@@ -184,11 +184,15 @@ def _in_product(paths: Iterable[Path]) -> frozenset[Path]:
 
 
 def users_of_token(files: SourceFiles, name: str) -> set[Path]:
-    """The files that refer to a custom property, a Sass variable, a constant or a theme's step."""
-    patterns = [rf"(?<![\w-]){re.escape(name)}(?![\w-]|\s*:)"]
-    step = _THEME_NAMESPACE.sub("", name).lstrip("-").partition("--")[0]
-    if step and step[0] != "$":
-        patterns.append(rf"(?<![\w-])[a-z]+(?:-[a-z]+)?-{re.escape(step)}(?![\w-])")
-    used = re.compile("|".join(patterns))
-    sources = files.some(files.paths, STYLESHEETS + TEMPLATES)
-    return {file.path for file in sources if step in file.text and used.search(file.text)}
+    """The files that refer to a custom property, a Sass variable, a constant or a theme's step, or to an alias of it."""
+    sources, names, found = files.some(files.paths, STYLESHEETS + TEMPLATES), [name], set[Path]()
+    for each in names:
+        reference = rf"(?<![\w-]){re.escape(each)}(?![\w-]|\s*:)"
+        step = _THEME_NAMESPACE.sub("", each).lstrip("-").partition("--")[0]
+        as_class = rf"|(?<![\w-])[a-z]+(?:-[a-z]+)?-{re.escape(step)}(?![\w-])" if step and step[0] != "$" else ""
+        used, alias = re.compile(reference + as_class), re.compile(rf"((?:--|\$)[\w-]+) *: *(?:var\()?{reference}")
+        users = [file for file in sources if step in file.text and used.search(file.text)]
+        found.update(file.path for file in users)
+        sheets = (file.text for file in users if file.path.suffix in STYLESHEETS)
+        names += sorted({other for text in sheets for other in alias.findall(text)} - {*names})
+    return found
