@@ -298,3 +298,11 @@ async def test_a_modifier_of_one_variant_is_not_given_to_all(renderer, app):
     }
     repairs = await check(renderer, app, files, {"#a": {"color": RED}})
     assert "chosen by a condition" in repairs.suggestions[0].risk
+
+
+@pytest.mark.slow
+async def test_props_under_the_react_compiler(renderer, tmp_path):
+    folder = copy_app("compiler", tmp_path)
+    markup = '(\n    <div>\n      <Button id="a" variant="«ghost→danger»">A</Button>\n    </div>\n  )'
+    await check(renderer, folder, {"Card.jsx": card(markup), "Button.jsx": REACT_BUTTON}, {"#a": {"color": RED}})
+    await renderer.release(folder)

@@ -4,9 +4,11 @@ fixui.jsxSources = new WeakMap();
 
 function reactPlace(fiber) {
   const source = fixui.jsxSources.get(fiber.memoizedProps) ?? fiber._debugSource;
-  if (source) return { file: source.fileName, line: source.lineNumber, column: source.columnNumber - 1 };
+  const place = source && { file: source.fileName, line: source.lineNumber, column: source.columnNumber - 1 };
+  // The React Compiler moves tags before their places are recorded. Only a source map leads back from there.
+  if (place && !fiber._debugOwner?.updateQueue?.memoCache) return place;
   const stack = (fiber._debugStack ?? fiber.debugStack)?.stack;
-  return stack ? { stack } : null;
+  return stack ? { ...place, stack } : (place ?? null);
 }
 
 const fiberOf = (element) => element[Object.keys(element).find((name) => name.startsWith("__reactFiber$"))];
