@@ -176,6 +176,24 @@ async def test_dashes_that_are_no_border(studio, ring, actual):
     assert [each[3] for each in found] == actual, found
 
 
+async def test_dots_do_not_stand_for_long_dashes(studio):
+    assert summary(await studio.judge(ZONE, ".zone { border-style: dotted }")) == [
+        ("zone", "border-style", "dashed", "dotted")
+    ]
+
+
+async def test_a_wrong_ground_is_no_fault_of_the_drawing_on_it(studio):
+    sketch = Sketch(
+        """<div class="tile" data-size="fixed fixed"><div class="ground" data-size="fixed fixed"></div>
+          <svg class="mark" data-size="fixed fixed" viewBox="0 0 16 16"><path d="M0 0h16L8 16z"/></svg></div>""",
+        """.tile { position: relative; width: 100px; height: 80px; background: #fff } .tile > * { position: absolute }
+        .ground { inset: 10px; background: #fde68a } .mark { left: 30px; top: 20px; width: 40px; height: 40px }""",
+    )
+    assert summary(await studio.judge(sketch, ".ground { background: #bbb }")) == [
+        ("ground", "background-color", "#fde68a", "#bbbbbb")
+    ]
+
+
 @pytest.mark.parametrize(("style", "is_right"), [("dashed", True), ("solid", False), ("none", False)])
 async def test_a_dashed_line_layer(studio, style, is_right):
     sketch = Sketch(
@@ -220,3 +238,39 @@ async def test_an_image_with_a_clear_margin_keeps_its_size_beside_another_fault(
     snapshot = replace((await studio.design(sketch)).snapshot, images={"logo": logo})
     found = await judged(studio, snapshot, sketch.body, sketch.css + ".bar { background: #bbb }")
     assert found == [("bar", "background-color", "#f8f8f8", "#bbbbbb")]
+
+
+@pytest.mark.parametrize(
+    ("top", "width", "css", "is_right"),
+    [
+        (19.25, 1.5, "top: 19.25px; border-top: 1.5px solid #333", True),
+        (19.25, 1.5, "top: 19.25px; border-top: 1.5px solid #3336", False),
+        (19.25, 1.5, "top: 18.5px; border-top: 3px solid #333", False),
+        (39.5, 1, "bottom: 0; border-top: 1px solid #333", True),
+        (39.5, 1, "bottom: 0", False),
+    ],
+)
+async def test_a_line_that_covers_pixels_of_the_export_in_part(studio, top, width, css, is_right):
+    large = Image.new("RGBA", (640, 160), "white")
+    large.paste("#333", (80, round(top * 4), 560, min(160, round((top + width) * 4))))
+    sketch = Sketch(
+        '<div class="page" data-size="fixed fixed"></div>',
+        ".page { position: relative; width: 160px; height: 40px; background: #fff }",
+    )
+    snapshot = (await studio.design(sketch)).snapshot
+    box = snapshot.node["absoluteBoundingBox"]
+    ink = {"x": box["x"] + 20, "y": box["y"] + top, "width": 120, "height": width}
+    line = {
+        "id": "1:2",
+        "name": "rule",
+        "type": "VECTOR",
+        "blendMode": "PASS_THROUGH",
+        "fills": [],
+        "strokes": [solid("#333333")],
+    }
+    line |= {"strokeWeight": width, "strokeAlign": "CENTER", "absoluteRenderBounds": ink}
+    line["absoluteBoundingBox"] = ink | {"y": ink["y"] + width / 2, "height": 0}
+    snapshot = replace(snapshot, node=snapshot.node | {"children": [line]}, png=encode(large.reduce(4)), scale=1)
+    css = sketch.css + f".rule {{ position: absolute; left: 20px; width: 120px; {css} }}"
+    found = await judged(studio, snapshot, '<div class="page"><div class="rule"></div></div>', css)
+    assert (found == []) == is_right, found

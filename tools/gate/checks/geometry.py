@@ -26,6 +26,8 @@ def check(paired: PairedPage) -> Iterator[Mismatch]:
             if frame := next((frame for frame in frames if _is_scaled(frame, ink, partner)), None):
                 yield from _mismatches(shape, partner, [frame.width, frame.height], None)
             elif sizes := _estimated(ink, frames, partner):
+                if shape.surface.pictured and _has_proportions(partner.owner.box, shape.box):
+                    sizes = [shape.box.width, shape.box.height]
                 yield from _mismatches(shape, partner, sizes, PixelCondition("design", ink.grown(1)))
 
 
@@ -37,10 +39,14 @@ def _has_its_size(paired: PairedPage, shape: Shape[Layer], partner: Shape[Elemen
     return is_image and all(abs(axis.size(shown) - axis.size(shape.seen)) <= LENGTH for axis in AXES)
 
 
+def _has_proportions(box: Box, frame: Box) -> bool:
+    return abs(box.height - frame.height * box.width / frame.width) <= _OTHER_INK
+
+
 def _is_scaled(frame: Box, ink: Box, partner: Shape[Element]) -> bool:
     """The element is the layer's frame at another size, and the ink is larger or smaller by just as much."""
     box, axis = partner.owner.box, X if ink.width > ink.height else Y
-    if not (frame.area and is_icon(frame)) or abs(box.height - frame.height * box.width / frame.width) > _OTHER_INK:
+    if not (frame.area and is_icon(frame) and _has_proportions(box, frame)):
         return False
     scaled, actual = axis.size(ink) * box.width / frame.width, axis.size(partner.box)
     return (

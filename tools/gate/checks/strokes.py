@@ -18,6 +18,8 @@ from fixui.tools.gate.scene.css import respelled
 from fixui.tools.gate.scene.shapes import Band, Shape, Surface, strip
 from fixui.tools.gate.tolerances import same_color
 
+_LONG_DASH = 3  # times its width; for a shorter one, dots are about as near as the browser's dashes
+
 
 class _Difference(NamedTuple):
     part: str  # "-width", "-color", "-style", "align", or "" where the stroke is missing or stray
@@ -86,7 +88,8 @@ def _side(expected: Surface[Layer], actual: Surface[Element], side: int) -> Iter
             yield _Difference("align", _alignment(one), _alignment(other, grown), abs(one.outer - other.outer - grown))
         if one.color and other.color and not _same_over_fill(one.color, expected, other.color, actual):
             yield _Difference("-color", one.color.css, other.color.css, one.color.distance(other.color))
-        if (one.style == "solid") != (other.style == "solid"):
+        has_long_dashes = bool(stroke and stroke.dashes and stroke.dashes[0] >= _LONG_DASH * max(1, one.width))
+        if (one.style == "solid") != (other.style == "solid") or (has_long_dashes and other.style == "dotted"):
             yield _Difference("-style", one.style, other.style, 5)
 
 

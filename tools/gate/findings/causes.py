@@ -10,6 +10,7 @@ from fixui.tools.gate.check_table import CHECKS, Check
 from fixui.tools.gate.checks.icons import OTHER_SHAPE
 from fixui.tools.gate.findings.accepted import Accept, Exceptions, layers_named
 from fixui.tools.gate.mismatch import Mismatch, title_of
+from fixui.tools.gate.scene.axes import contains
 from fixui.tools.gate.scene.design import DesignScene
 from fixui.tools.gate.tolerances import TWO_HAIRLINES
 from fixui.tools.gate.verdict import Note
@@ -75,7 +76,10 @@ def mark_secondary(mismatches: list[Mismatch], scene: DesignScene) -> list[Misma
             return True
         if mismatch.check == Check.PIXELS:
             own_picture = scene.surfaces[mismatch.layer].pictured or mismatch.layer.is_drawing
-            under = not repainted.isdisjoint(scene.ancestors(mismatch.layer))
+            under = not repainted.isdisjoint(scene.ancestors(mismatch.layer)) or any(
+                scene.order[each] < scene.order[mismatch.layer] and contains(each.box, mismatch.layer.box)
+                for each in repainted
+            )
             return mismatch.layer in by_value or under or (bool(by_value) and not own_picture)
         holders = [
             mismatch.layer,

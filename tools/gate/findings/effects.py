@@ -56,13 +56,17 @@ def _follows(mismatch: Mismatch, element: Element, others: list[Mismatch]) -> bo
 
 
 def _is_content(cause: Mismatch, holder: Element) -> bool:
-    return cause.element is not holder or not axis_of(cause)
+    return cause.element is not holder or _is_picture(holder) or not axis_of(cause)
+
+
+def _is_picture(element: Element) -> bool:
+    return any(art.role == "element" for art in element.art)
 
 
 def _keeps_proportions(size: Mismatch, element: Element, axis: Axis, others: list[Mismatch]) -> bool:
     """A picture's other side, under `auto`. Where neither is set, the width comes from its container."""
     own, other = element.set_sizes[axis.index], element.set_sizes[axis.other.index]
-    if own or not (other or axis.index) or not any(art.role == "element" for art in element.art):
+    if own or not (other or axis.index) or not _is_picture(element):
         return False
     sides = (each for each in others if each.element is element and each.property == axis.other.size_name)
     return any(axis_of(each) and abs(_scale(each) - _scale(size)) <= _SAME_SCALE for each in sides)
@@ -76,7 +80,7 @@ def _is_sum(size: Mismatch, element: Element, axis: Axis, causes: list[Mismatch]
     """A box that hugs its content is as much too large as that is."""
     fills = not axis.index and element.parent and element.box.width >= element.parent.content_box.width - LENGTH
     is_held = element.length(f"min-{axis.size_name}") >= axis.size(element.box) - LENGTH
-    if element.set_sizes[axis.index] or fills or is_held:
+    if element.set_sizes[axis.index] or fills or is_held or _is_picture(element):
         return False
     lengths = (each for each in causes if axis_of(each) or each.property == "line-height")
     in_flow = (each for each in lengths if each.element is element or not (each.element and each.element.out_of_flow))

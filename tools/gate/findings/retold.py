@@ -54,7 +54,7 @@ def _frame_size(mismatch: Mismatch, axis: Axis, pairing: Pairing) -> Mismatch | 
     for layer in (each for each in frames if each.layout and each not in painted and axis.intent(each) == "fixed"):
         for host in pairing.hosts(layer)[-1:]:
             expected, actual = axis.size(layer.box), axis.size(host.box)
-            if actual < expected - LENGTH and any(host in each.lineage() for each in mismatch.between):
+            if actual < expected - LENGTH and not host.art and any(host in each.lineage() for each in mismatch.between):
                 size = Mismatch(Check.GEOMETRY, layer, host, property=axis.size_name, expected=px(expected), actual="")
                 return replace(size, actual=px(round(actual, 1)), size=expected - actual)
     return None

@@ -123,7 +123,8 @@ class ShapeMatcher:
         def fits(expected: Shape[Layer], actual: Shape[Element]) -> bool:
             box = expected.box.moved(*self.landmarks.shift_near(expected.owner))
             frames = (actual.box, *(art.box for art in actual.owner.art if expected.surface.pictured))
-            return bool(box.intersection(actual.owner.box).area) and any(_is_scaled(box, each) for each in frames)
+            is_there = any(each.intersection(actual.owner.box).area for each in (box, expected.box))
+            return is_there and any(_is_scaled(box, each) for each in frames)
 
         expected, actual = self._leftovers()
         expected = [each for each in expected if each.surface.pictured or (each.kind == "drawing" and not each.group)]

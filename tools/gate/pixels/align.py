@@ -80,18 +80,20 @@ class Alignment:
         near = self.landmarks.shift_near(layer)
         own = across[0].shift if across else near[0], down[0].shift if down else near[1]
         drawing = shape.kind == "drawing" or (partner is not None and partner.kind == "drawing")
+        # A search would slide a rule that the page lacks off the picture, where nothing is compared.
+        axis = X if box.width < box.height else Y
+        room = min(axis.start(box) - axis.start(self.expected.box), axis.end(self.expected.box) - axis.end(box))
+        is_outermost = partner is None and axis.size(box) <= tolerances.TWO_HAIRLINES and room < tolerances.EDGE_REACH
         box = box.grown(tolerances.FRINGE if drawing else 1)
-        return Region(layer, element, box, box.moved(*self._best_shift(box, [around, near, own])), drawing)
+        shift = self._best_shift(box, [around, near, own], 0 if is_outermost else tolerances.DRAWING_SEARCH)
+        return Region(layer, element, box, box.moved(*shift), drawing)
 
-    def _best_shift(self, box: Box, guesses: list[Shift]) -> Shift:
+    def _best_shift(self, box: Box, guesses: list[Shift], search: float) -> Shift:
         scale = self.expected.scale
         expected = self.expected.crop(box)
         height, width = expected.shape[:2]
         left, top, *_ = self.actual.bounds(box)
-        reach, step = (
-            math.ceil(tolerances.DRAWING_SEARCH * scale),
-            math.ceil(math.sqrt(height * width / _SEARCH_PIXELS)),
-        )
+        reach, step = math.ceil(search * scale), math.ceil(math.sqrt(height * width / _SEARCH_PIXELS))
         starts = dict.fromkeys((round(dx * scale), round(dy * scale)) for dx, dy in reversed(guesses))
         near = sorted(product(range(-reach, reach + 1), repeat=2), key=lambda offset: math.hypot(*offset))
         best, least = (0, 0), math.inf

@@ -1,5 +1,6 @@
 """Where Figma and the browser are known to paint differently, and by how many levels."""
 
+import math
 from collections.abc import Iterator
 from itertools import pairwise, product
 
@@ -98,26 +99,32 @@ def _shaved(pairing: Pairing) -> Iterator[tuple[Box, int]]:
 
 
 def _hairlines(pairing: Pairing) -> Iterator[tuple[Box, int]]:
-    """Figma paints a line of half a pixel half as strong. Chromium gives the same line a whole pixel."""
-    plates = [(pairing.expected.root, pairing.actual.root)]
+    """Figma paints half a pixel of a line half as strong, also at the export's edge. Chromium fills whole pixels."""
+    plates, image = [(pairing.expected.root, pairing.actual.root)], pairing.design.image_box
     for shape, partner in pairing.shapes.items():
-        expected, width = shape.surface, min(shape.box.width, shape.box.height)
+        expected, width = shape.surface, _thickness(shape.box.intersection(image))
         if shape.kind == partner.kind == "plate":
             plates.append((expected, partner.surface))
-        if levels := _thickened(width, shape.color, expected, partner.color, partner.surface):
+        is_as_thin = _thickness(partner.box) <= math.ceil(_thickness(shape.box))
+        if is_as_thin and (levels := _thickened(width, shape.color, expected, partner.color, partner.surface)):
             yield shape.box.grown(1), levels
     for (expected, actual), side in product(plates, range(4)):
         for band, other in zip(expected.bands[side], actual.bands[side], strict=False):
-            if levels := _thickened(band.width, band.color, expected, other.color, actual):
+            width = _thickness(strip(expected.box, side, band).intersection(image))
+            if levels := _thickened(width, band.color, expected, other.color, actual):
                 yield _around(expected.box, side, Band(band.inner - 1, band.outer + 1, None)), levels
                 yield from _corners(expected, levels)
+
+
+def _thickness(box: Box) -> float:
+    return round(min(box.width, box.height), 2)
 
 
 def _thickened(
     width: float, color: Color | None, expected: Surface[Layer], found: Color | None, actual: Surface[Element]
 ) -> int:
     """The levels that a line gains by that. Only pixels can tell whether a line of another colour is right."""
-    if width >= 1 or not (color and found):
+    if not (0 < width < tolerances.TWO_HAIRLINES and width % 1 and color and found):
         return 0
     color = color.faded(expected.opacity)
     if not tolerances.same_color(color, found.faded(actual.opacity)):
@@ -128,7 +135,7 @@ def _thickened(
         for ground in grounds
         for at, level in enumerate(color.channels)
     )
-    return round(contrast * color.alpha * (1 - width))
+    return round(contrast * color.alpha * (1 - width / math.ceil(width)))
 
 
 def _fade(gradient: Gradient) -> int:
