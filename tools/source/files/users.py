@@ -184,7 +184,7 @@ def _in_product(paths: Iterable[Path]) -> frozenset[Path]:
 
 
 def users_of_token(files: SourceFiles, name: str) -> set[Path]:
-    """The files that refer to a custom property, a Sass variable, a constant or a theme's step, or to an alias of it."""
+    """The files that refer to a custom property, a Sass variable, a constant, a theme's step or an alias of it."""
     sources, names, found = files.some(files.paths, STYLESHEETS + TEMPLATES), [name], set[Path]()
     for each in names:
         reference = rf"(?<![\w-]){re.escape(each)}(?![\w-]|\s*:)"
