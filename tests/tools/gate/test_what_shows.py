@@ -254,3 +254,38 @@ ONE_RING = """.group { border: 1px solid #999; border-radius: 8px; overflow: hid
 async def test_joined_buttons_may_share_their_borders(studio, css, passes):
     verdict = await studio.judge(JOINED, css)
     assert (verdict.outcome == "pass") == passes, summary(verdict)
+
+
+SHADED = "background: linear-gradient(90deg, #00f, #f0f); background-clip: text; color: transparent"
+HEADING = Sketch(
+    '<div class="head"><p class="title">Industry <span>Word</span></p></div>',
+    f".head {{ display: flex; padding: 8px; background: #fff }} p {{ font: 600 48px/60px Figtree }} span {{ {SHADED} }}",
+)
+
+
+@pytest.mark.parametrize(
+    ("css", "found"),
+    [
+        ("", []),
+        ("span { color: #80f }", ["background-image"]),
+        ("span { background-image: linear-gradient(90deg, #00f, #f60) }", ["background-image"]),
+    ],
+)
+async def test_a_gradient_on_one_word_is_judged(studio, css, found):
+    stops = [{"position": at, "color": {"r": red, "g": 0, "b": 1, "a": 1}} for at, red in ((0, 0), (1, 1))]
+    handles = [{"x": 0.6, "y": 0.5}, {"x": 1, "y": 0.5}, {"x": 0.6, "y": 1}]
+    fill = {"type": "GRADIENT_LINEAR", "gradientHandlePositions": handles, "gradientStops": stops}
+    runs = {"characterStyleOverrides": [0] * 9 + [1] * 4, "styleOverrideTable": {"1": {"fills": [fill]}}}
+    verdict = await judge_edited(studio, HEADING, {"title": runs}, css=HEADING.css + css)
+    assert [each.property for each in verdict.findings] == found
+
+
+@pytest.mark.parametrize(("color", "passes"), [("#111", True), ("#511", False)])
+async def test_an_inset_box_that_changes_nothing_may_span_a_button_of_another_width(studio, color, passes):
+    css = ".pill { display: flex; width: fit-content; padding: 12px 24px; border-radius: 24px; background: #111; color: #fff }"
+    inset = f""".pill {{ position: relative; isolation: isolate }} p {{ letter-spacing: -0.04px }}
+      .pill::before {{ content: ""; position: absolute; inset: 1px; z-index: -1; border-radius: inherit; background: {color} }}"""
+    verdict = await studio.judge(
+        Sketch('<div class="pill"><p>Create your very first assignment now</p></div>', css), inset
+    )
+    assert (verdict.outcome == "pass") == passes, summary(verdict)

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
@@ -183,7 +184,13 @@ class PixelCheck:
             (actual.right - expected.right, actual.bottom - expected.bottom),
         )
         shifts = dict.fromkeys([*corners, self.alignment.landmarks.shift_on_page(box)])
-        return all(self._differs_under(box, shift, is_text) for shift in shifts)
+        if not all(self._differs_under(box, shift, is_text) for shift in shifts):
+            return False
+        if is_text or box.width < tolerances.MOSTLY * actual.width:
+            return True
+        # It spans something that its text makes a little wider or narrower, so each end has a shift of its own.
+        halves = (replace(box, x=box.x + at * box.width / 2, width=box.width / 2) for at in (0, 1))
+        return any(self._differs_under(half, shift, is_text) for half, shift in zip(halves, corners, strict=True))
 
     def _differs_under(self, box: Box, shift: Shift, is_text: bool) -> bool:
         actual, moved = self.actual.crop(box), box.moved(-shift[0], -shift[1])

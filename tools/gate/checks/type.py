@@ -146,7 +146,7 @@ def _color(paired: PairedPage, text: RenderedText, element: Element, run: TextSt
         return
     clipper = next((each for each in element.lineage() if "text" in each.style["background-clip"]), None)
     if clipper and not actual_color.alpha:
-        yield from _gradient(text, clipper, run)
+        yield from _gradient(text, clipper, run, tuple(art.value for art in clipper.art if art.kind == "gradient"))
         return
     opacity, actual_opacity = (
         paired.pairing.expected.surfaces[layer].opacity,
@@ -196,17 +196,18 @@ def _color(paired: PairedPage, text: RenderedText, element: Element, run: TextSt
                 condition=condition,
             )
     elif expected_color is None and not outlined:
-        yield from _gradient(text, element, run)
+        yield from _gradient(text, element, run, ())  # its own colour covers any gradient behind it
 
 
 def _is_paler(actual: Color, expected: Color, opacity: float) -> bool:
     return actual.alpha * opacity < expected.alpha and actual.hex == expected.hex
 
 
-def _gradient(text: RenderedText, element: Element, run: TextStyle) -> Iterator[Mismatch]:
+def _gradient(
+    text: RenderedText, element: Element, run: TextStyle, actual_layers: tuple[str, ...]
+) -> Iterator[Mismatch]:
     """On the page a gradient spans the element, which may be wider than the layer, so other numbers may be right."""
     expected_layers = tuple(paint.css for paint in reversed(run.fills) if isinstance(paint, Gradient))
-    actual_layers = tuple(art.value for art in element.art if art.kind == "gradient")
     if expected_layers and (found := gradients.difference(expected_layers, actual_layers, text.layer)):
         condition = PixelCondition("text", text.layer.box) if actual_layers and not found.is_in_color_alone else None
         yield replace(found.mismatch(text.layer, element, "background-image", condition), box=text.ink)

@@ -42,7 +42,8 @@ class Letters:
 
     def _colors_differ(self, text: RenderedText, expected: Pixels, actual: Pixels) -> bool:
         style, scene = text.style, self.paired.pairing.expected
-        if style.color is None or scene.is_mask(text.layer):
+        is_shaded = any(run.style.fills and run.style.color is None for run in text.text.runs)
+        if style.color is None or is_shaded or scene.is_mask(text.layer):
             return ink.color_differs(expected, actual)
         behind = self.paired.export.behind(text.layer.box)
         if not behind or style.size * self.expected.scale < tolerances.SOLID_TEXT or style.weight < _REGULAR:
