@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import chain
 
 from fixui.tools.css.properties import family
-from fixui.tools.css.values import Units, color, same
+from fixui.tools.css.values import Units, color, length, same
 from fixui.tools.source.bystanders.survey import Look, Situation, Subject, Survey
 from fixui.tools.source.values.kin import Kin, kin_of
 
@@ -45,6 +45,11 @@ class _Pair:
         """The longhands that told the two apart, and no longer do."""
         apart = (name for name, value in self.before.items() if self.other_before.get(name, value) != value)
         return [name for name in apart if self._comes_close(name)]
+
+    def shares_pixels(self, name: str) -> bool:
+        """Whether both have one length, before the edit or after it. A ratio is no length."""
+        looks = ((self.before, self.other_before), (self.after, self.other_after))
+        return any(one[name] == other[name] and length(one[name]) and "px" in one[name] for one, other in looks)
 
     def _comes_close(self, name: str) -> bool:
         was, now = (
@@ -126,9 +131,7 @@ def _harm(pair: _Pair, corrected: Collection[str], expected: Mapping[str, str]) 
     stray = [name for name in untouched if name not in mended]
     if pair.other_after.get("font-size") != pair.after.get("font-size"):
         # Pixels that suit one size of type say nothing of another.
-        stray += [
-            name for name in _BY_SIZE if name in changed and pair.other_before[name] == pair.before[name] != "normal"
-        ]
+        stray += [name for name in _BY_SIZE if name in changed and pair.shares_pixels(name)]
     if stray:
         return harm(stray, _UNSHOWN)
     return None

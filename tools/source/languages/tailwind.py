@@ -74,7 +74,8 @@ class WrittenClass(SourceDeclaration):
         owner = self.rendered.owner
         chooser = Chooser(self.theme, owner.resolve)
         found = []
-        for option in changed_classes(chooser, self.class_name, self.utility, self, splices, goal):
+        wrong = self.context.expected.get(owner.ref.path, {})
+        for option in changed_classes(chooser, self.class_name, self.utility, self, splices, goal, wrong):
             styles = tuple({**{name: target.value for name, target in goal.items()}, **option.also}.items())
             edit = self.place.replaced(str(self.class_name), option.classes)
             found.append(
@@ -227,8 +228,10 @@ class Tailwind:
         return [*state, *scheme, "", *(screens if self._context.has_other_widths else [])]
 
     async def _is_styled_otherwise(self, element: Styled) -> bool:
-        """Whether it has a style or classes, but no utility among them."""
+        """Whether it has a style or classes, but no utility among them. One with neither goes by its parent."""
         own = [rule for rule in element.rules if rule.origin == "inline" or "." in rule.selector]
+        if not own and element.parent and element.place == "inside":
+            return await self._is_styled_otherwise(element.parent)
         sheets = [await self._context.sheet_of(rule) for rule in own]
         return bool(own) and not any(sheet and sheet.is_tailwind for sheet in sheets)
 

@@ -1,7 +1,7 @@
 """What one class should become."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field, replace
 
 from fixui.tools.css.values import amount, length, px
@@ -34,7 +34,9 @@ def changed_classes(
     written: SourceDeclaration,
     splices: Sequence[Splice],
     goal: Goal,
+    wrong: Collection[str],
 ) -> list[Option]:
+    """`wrong` are all the element's longhands that differ from the design."""
     if written.name in KEYWORDS and written.name in goal:
         cost, name = chooser.best(written.name, goal[written.name])
         return [Option(cost, str(old.becoming(name)))]
@@ -52,7 +54,7 @@ def changed_classes(
         return []
     choices = chooser.choices(utility, target, old.key(utility))[:_MOST_CHOICES]
     if utility.scale == "fontSize":
-        return [_size(chooser, old, utility, written, target, choice) for choice in choices]
+        return [_size(chooser, old, utility, written, target, choice, wrong) for choice in choices]
     return [Option(cost, str(old.becoming(name))) for cost, name in choices]
 
 
@@ -106,12 +108,19 @@ def _size(
     written: SourceDeclaration,
     target: TargetValue,
     choice: tuple[float, str],
+    wrong: Collection[str],
 ) -> Option:
-    """Another font size brings another line height, unless one is stated."""
+    """Another font size brings another line height, unless one is stated. An arbitrary size brings none."""
     new, owner = replace(old.becoming(choice[1]), modifier=old.modifier), written.rendered.owner
     step = chooser.theme.scales[utility.scale].get(new.key(utility))
     leading, size = owner.own("line-height"), amount(target.value, "font-size", target.units)
-    if old.modifier or not step or not size or (leading and leading.rule is not written.rendered.rule):
+    if old.modifier or not size or (leading and leading.rule is not written.rendered.rule):
+        return Option(choice[0], str(new))
+    if not step and leading and "line-height" not in wrong:
+        kept = owner.computed["line-height"]
+        _, name = chooser.best("line-height", TargetValue("line-height", kept, owner.units()))
+        return Option(choice[0], str(replace(new, modifier=name.replace("leading-", "/"))), {"line-height": kept})
+    if not step:
         return Option(choice[0], str(new))
     height = amount(chooser.theme.fill(step.line_height), "line-height", replace(target.units, em=size))
     return Option(choice[0], str(new), {"line-height": px(height)} if height else {})

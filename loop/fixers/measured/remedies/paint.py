@@ -38,7 +38,9 @@ def stated_values(group: FindingGroup) -> dict[str, str]:
 def plain(group: FindingGroup) -> Iterator[Remedy]:
     """For any property: the value that the finding asks for, on the element that it names."""
     element, values = group.element, stated_values(group)
-    yield assigning(0.0, element, values)
+    is_frames = values.get("text-shadow", "none") != "none" and group.layer and not group.layer.shadows
+    risk = "The design has this shadow on a frame around the text, which casts it from all that it holds."
+    yield Remedy(0.0, (Assign(element, values),), risk if is_frames else "")
     for longhand, value in values.items():
         winner = element.winner(longhand)
         inherits_right = element.parent and same(

@@ -29,6 +29,8 @@ def padding(group: FindingGroup) -> Iterator[Remedy]:
     for rank, sides in enumerate(_sides_to_change(group, missing) if abs(stated - expected) >= _CLOSE else []):
         values = {f"padding-{each}": box.pixels(f"padding-{each}") + delta for each, delta in sides.items()}
         is_whole = abs(stated + missing[side] - expected) < _CLOSE  # nothing else adds to the distance
+        if is_whole and group.layer:  # what a text's width adds in fractions is no part of it
+            values = {name: _as_designed(group, name, value) for name, value in values.items()}
         if min(values.values()) > -_CLOSE:
             cost = rank * costs.NEXT_CHOICE + (not is_whole) * costs.RELATED
             yield assigning(cost, box, {name: settled(max(value, 0)) for name, value in values.items()})
@@ -43,6 +45,12 @@ def padding(group: FindingGroup) -> Iterator[Remedy]:
         # Where the content is centred, a size shows on each side by half. A wrapper's may also widen the box.
         for factor in (1, 2) if each is box else (-1, -2, 2):
             yield from sizes_of(each, axis, factor * missing[side], costs.INDIRECT)
+
+
+def _as_designed(group: FindingGroup, longhand: str, measured: float) -> float:
+    border = group.element.pixels(f"border-{longhand.removeprefix('padding-')}-width")
+    designed = (size - border for each in group.findings if (size := length(each.expected)) is not None)
+    return next((each for each in designed if abs(each - measured) < _CLOSE), measured)
 
 
 def _sides_to_change(group: FindingGroup, missing: dict[str, float]) -> list[dict[str, float]]:

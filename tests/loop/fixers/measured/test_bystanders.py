@@ -263,3 +263,10 @@ async def test_a_font_that_another_token_has_is_taken_from_that(renderer, tmp_pa
     write_files(tmp_path, {"index.html": page(TAG), "styles.css": css})
     await attempt(renderer, wanting(tmp_path, {"b": {"font-family": "monospace"}}), props=False)
     assert "--font-body: serif" in (tmp_path / "styles.css").read_text()
+
+
+async def test_a_ratio_serves_every_size_of_type(renderer, tmp_path):
+    css = ".tag { font-size: 20px; line-height: 1.5; } @media (max-width: 600px) { .tag { font-size: 12px; } }"
+    write_files(tmp_path, {"index.html": page(TAG), "styles.css": css})
+    await repair(renderer, wanting(tmp_path, {"b": {"line-height": "28px"}}), props=False)
+    assert (tmp_path / "styles.css").read_text() == css.replace("1.5", "1.4")

@@ -278,3 +278,17 @@ async def test_an_omission_in_a_component_is_not_made_up_for_by_a_caller_that_st
     case = wanting(app, {"b": {"border-radius": "4px"}}, "src/omission/Card.jsx")
     edits = await attempt(renderer, case, protected=["src/omission/Button.jsx"])
     assert (edits.files, len(edits.suggestions)) == ((), 1)
+
+
+async def test_an_arbitrary_size_keeps_the_line_height_that_its_step_gave(renderer, app):
+    markup = '<h3 className="«text-3xl→text-[32px]/9»">A</h3>'
+    await check(renderer, app, {"Card.jsx": jsx(markup)}, {"h3": {"font-size": "32px", "line-height": "36px"}})
+
+
+async def test_no_utility_goes_into_a_component_that_is_styled_by_a_module(renderer, app):
+    markup = "<b className={styles.tag}><span>A</span></b>"
+    files = {
+        "Card.jsx": jsx(markup, 'import styles from "./Card.module.css";'),
+        "Card.module.css": ".tag { font-size: 12px;«→ letter-spacing: 1px;» }",
+    }
+    await check(renderer, app, files, {"span": {"letter-spacing": "1px"}})

@@ -234,3 +234,26 @@ async def test_a_phones_design_does_not_set_the_type_of_the_desktop(renderer, tm
     write_files(tmp_path, {"index.html": page(sketch.body, head), "styles.css": css})
     edits = await attempt(renderer, Case("case", Mount(tmp_path, Path("index.html")), reference))
     assert (len(edits.changes), len(edits.suggestions)) == (is_edited, not is_edited)
+
+
+async def test_the_shadow_of_a_frame_is_not_put_on_its_text(renderer, tmp_path):
+    layout = ".row { display: flex; padding: 12px; background: #fff } .who { display: flex } .name { top: 0 }"
+    shadow = {"type": "DROP_SHADOW", "color": {"r": 0, "g": 0, "b": 0, "a": 1}, "offset": {"x": 0, "y": 4}, "radius": 0}
+    effects = json.dumps({"effects": [shadow | {"visible": True}]})
+    body = f"""<div class="row"><div class="who" data-figma='{effects}'><p class="name">Ann Lee</p></div></div>"""
+    design = await Studio(renderer, tmp_path).design(Sketch(body, layout + ".name { text-shadow: 0 4px #000 }"))
+    head = f'<style>{FACES}{RESET}</style><link rel="stylesheet" href="styles.css">'
+    write_files(tmp_path, {"index.html": page(body, head), "styles.css": layout})
+    edits = await attempt(renderer, Case("case", Mount(tmp_path, Path("index.html")), DesignReference(design)))
+    assert edits.files == ()
+    assert "on a frame around the text" in edits.suggestions[0].risk
+
+
+async def test_a_padding_is_the_designs_to_the_pixel_whatever_the_width_of_its_text(renderer, tmp_path):
+    layout = ".tag { display: flex; width: fit-content; background: #eee; padding: 8px 24px }"
+    sketch = Sketch('<div class="tag"><p>Create one</p></div>', layout)
+    design = await Studio(renderer, tmp_path).design(sketch)
+    head = f'<style>{FACES}{RESET} p {{ margin-inline: -0.35px }}</style><link rel="stylesheet" href="styles.css">'
+    write_files(tmp_path, {"index.html": page(sketch.body, head), "styles.css": layout.replace("24px", "16px")})
+    await attempt(renderer, Case("case", Mount(tmp_path, Path("index.html")), DesignReference(design)))
+    assert (tmp_path / "styles.css").read_text() == layout
