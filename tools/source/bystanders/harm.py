@@ -129,7 +129,7 @@ def _harm(pair: _Pair, corrected: Collection[str], expected: Mapping[str, str]) 
     if merged and not _still_apart(pair, expected):
         return harm(merged, "{subject} comes to look the same as it does {where}.")
     stray = [name for name in untouched if name not in mended]
-    if pair.other_after.get("font-size") != pair.after.get("font-size"):
+    if pair.situation.kind == "width" and pair.other_after.get("font-size") != pair.after.get("font-size"):
         # Pixels that suit one size of type say nothing of another.
         stray += [name for name in _BY_SIZE if name in changed and pair.shares_pixels(name)]
     if stray:

@@ -2,14 +2,7 @@
 
 from collections.abc import Iterator
 
-from fixui.loop.fixers.measured.remedies.base import (
-    FindingGroup,
-    Remedy,
-    ancestors,
-    assigning,
-    settled,
-    shortfall,
-)
+from fixui.loop.fixers.measured.remedies.base import FindingGroup, Remedy, ancestors, assigning, settled, shortfall
 from fixui.loop.fixers.measured.remedies.geometry import alignments, sizes_of, strays
 from fixui.tools.css.properties import OPPOSITE, SIDES
 from fixui.tools.css.values import length, px
