@@ -20,9 +20,9 @@ class Pruning:
     uncovered: Mapping[Repair, set[Symptom]]  # what each brought to light
     suggestions: list[Repair] = field(default_factory=list)
 
-    async def run(self, *, is_final: bool) -> None:
+    async def run(self) -> None:
         await self._drop_makeshifts()
-        await self._hold_back_halves(is_final=is_final)
+        await self._hold_back_halves()
         await self._drop_those_for_a_wrong_size()
         await self._drop_needless()
 
@@ -41,12 +41,11 @@ class Pruning:
         # Before the search is over, the rest of the layout may yet come right. Such edits then wait for the next load.
         await self._drop(is_makeshift)
 
-    async def _hold_back_halves(self, *, is_final: bool) -> None:
+    async def _hold_back_halves(self) -> None:
         """Of two distances that offset each other, one alone is not mended: it would move the content off its place."""
         for repair in [each for each in self.repairs if is_layout(each.findings[0])]:
             now = self.measurement.verdicts[repair.case]
-            # Before the search is over it may only wait for the next load, which takes another repair to bring about.
-            if (is_final or len(self.repairs) > 1) and not now.unpaired and any(map(is_layout, now.findings)):
+            if not now.unpaired and any(map(is_layout, now.findings)):
                 rest = [each for each in self.repairs if each is not repair]
                 without = await self.pages.measurement_with(rest)
                 if without.verdicts[repair.case].drift < now.drift - _NOTICEABLE_DRIFT:

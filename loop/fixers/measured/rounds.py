@@ -138,7 +138,7 @@ class Rounds:
             )
         if not search.repairs:
             self.obstacles += [_FAR_OFF] if search.trust(0).is_far_off else []
-            return False
+            return search.is_held_up
         is_final = self._is_final(search)
         previewed = await pages.surveys_again(surveys, search.repairs) if is_final else []
         if not self._write(search, measurement, surveys):

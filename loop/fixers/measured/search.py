@@ -52,10 +52,11 @@ class Search:
     suggestions: list[Repair] = field(default_factory=list)
     unjudgeable: str | None = None  # why the page couldn't be judged with some patch, such as a missing font
     is_exhausted: bool = False  # a fresh load would offer nothing more
+    is_held_up: bool = False  # it found only what was pruned, and another load may find more
     _uncovered: dict[Repair, set[Symptom]] = field(default_factory=dict)
 
     async def run(self) -> None:
-        groups = self._groups()
+        groups = [each for each in self._groups() if _key(each) not in self.hopeless]
         if sum(len(findings[0].places) for _, findings in groups) > 1:
             await self._blame_tokens(groups)
         if len(groups) > 1:
@@ -66,7 +67,10 @@ class Search:
         except _OutdatedError:
             pass
         pruning = Pruning(self.pages, self.repairs, self.measurement, self._uncovered)
-        await pruning.run(is_final=self.is_exhausted)
+        await pruning.run()
+        # With nothing to write, another load would find the same repairs again, and never what waits behind them.
+        self.is_held_up = bool(self.repairs) and not (pruning.repairs or self.is_exhausted)
+        self.hopeless.update(_key((each.case, each.findings)) for each in self.repairs if self.is_held_up)
         self.repairs, self.measurement = pruning.repairs, pruning.measurement
         found = (*self.suggestions, *pruning.suggestions)
         self.suggestions = [each for each in found if each.symptoms & self.measurement.symptoms]
@@ -83,7 +87,7 @@ class Search:
             if len(self.repairs) >= self.most_repairs:
                 raise _OutdatedError
             tried.add(frozenset(symptoms(*group)))
-            key = frozenset(symptoms(*group)), tuple(each.actual for each in group[1])
+            key = _key(group)
             found = len(self.repairs), len(self.suggestions)
             if key not in self.hopeless:
                 await self._cure(group)
@@ -246,6 +250,10 @@ class Search:
             if now.outcome == "undetermined" != before.outcome:
                 self.unjudgeable = self.unjudgeable or now.reason
         return after
+
+
+def _key(group: Group) -> object:
+    return frozenset(symptoms(*group)), tuple(each.actual for each in group[1])
 
 
 def _spreads(repair: Repair, new: set[Symptom]) -> bool:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from fixui.tools.css.properties import INHERITED, OPPOSITE, family, initial
-from fixui.tools.css.values import length, same
+from fixui.tools.css.values import amount, length, same
 from fixui.tools.source.files.patches import Patch, Restyle, dearer, ranked, together
 from fixui.tools.source.files.users import users_of_token
 from fixui.tools.source.rendered.cascade import Declaration, Styled, hands_down
@@ -106,15 +106,21 @@ async def _is_set_by_project(tracer: Tracer, element: Styled, goal: Goal) -> boo
     for longhand, target in goal.items():
         winner, own = element.winner(longhand), element.own(longhand)
         losers = winner.owner.contenders(longhand)[1:] if winner else []
-        if any(
-            each.authored and not risks.risk_of_place(tracer, each) and target.equals(each.resolved) for each in losers
-        ):
+        if any(each.authored and not risks.risk_of_place(tracer, each) and _gives(each, target) for each in losers):
             return True  # the project asks for the right value already, and the cause is whatever beats that
         if own and not hands_down(own, longhand) and not risks.risk_of_place(tracer, own):
             written = (await tracer.trace(own, longhand))[0]
             if written.file and slot(written.name, await expand(written, tracer.trace), longhand):
                 return True
     return False
+
+
+def _gives(declaration: Declaration, target: TargetValue) -> bool:
+    """Figma lays out a line height of 28.8 as 29, so either may be asked for."""
+    if target.family != "line-height":
+        return target.equals(declaration.resolved)
+    own, wanted = (amount(each, target.family, target.units) for each in (declaration.resolved, target.value))
+    return own is not None and wanted is not None and round(own) == round(wanted)
 
 
 async def _change(tracer: Tracer, declaration: Declaration, goal: Goal) -> list[Patch]:

@@ -270,3 +270,12 @@ async def test_a_ratio_serves_every_size_of_type(renderer, tmp_path):
     write_files(tmp_path, {"index.html": page(TAG), "styles.css": css})
     await repair(renderer, wanting(tmp_path, {"b": {"line-height": "28px"}}), props=False)
     assert (tmp_path / "styles.css").read_text() == css.replace("1.5", "1.4")
+
+
+async def test_a_repair_that_is_pruned_does_not_hold_up_the_others(renderer, tmp_path):
+    css = ":root { --text-2: 20px } .tag { font-size: var(--text-2); line-height: 2; top: 0 }"
+    css += " .note { font-size: 10px; line-height: 12px }"
+    write_files(tmp_path, {"index.html": page(TAG + '<i class="note">A</i>'), "styles.css": css})
+    values = {"b": {"font-size": "50px", "line-height": "60px"}, "i": {"font-size": "11px", "line-height": "14px"}}
+    await attempt(renderer, wanting(tmp_path, values), props=False)
+    assert ".note { font-size: 11px; line-height: 14px }" in (tmp_path / "styles.css").read_text()
