@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import shutil
 import subprocess
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
@@ -180,7 +181,9 @@ def _environment(hooks: bool) -> dict[str, str]:
 def _execute(command: list[str], folder: Path, feed: bytes, env: dict[str, str]) -> tuple[int, bytes, bytes]:
     try:
         from git import Git
-    except ImportError:
+    except ImportError as error:
+        if shutil.which("git"):
+            raise GitError(f"git could not be started: {error}") from error
         raise GitError("git is not installed, or not on PATH. `fixui verify` works without it.") from None
     if not folder.is_dir():  # GitPython would run the command in the current folder instead
         raise GitError(f"{folder} doesn't exist.")
