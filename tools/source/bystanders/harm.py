@@ -46,6 +46,21 @@ class _Pair:
         apart = (name for name, value in self.before.items() if self.other_before.get(name, value) != value)
         return [name for name in apart if self._comes_close(name)]
 
+    def turned(self) -> list[str]:
+        """The colours that were fainter than the other's and are now stronger, or the reverse."""
+
+        def step(one: Look, other: Look, name: str) -> float:
+            first, second = color(one.get(name, "")), color(other.get(name, ""))
+            is_one_paint = first and second and first.alpha and first.hex == second.hex
+            return second.alpha - first.alpha if first and second and is_one_paint else 0.0
+
+        changed = (name for name, value in self.before.items() if self.after.get(name) != value)
+        return [
+            name
+            for name in changed
+            if step(self.before, self.other_before, name) * step(self.after, self.other_after, name) < 0
+        ]
+
     def shares_pixels(self, name: str) -> bool:
         """Whether both have one length, before the edit or after it. A ratio is no length."""
         looks = ((self.before, self.other_before), (self.after, self.other_after))
@@ -128,6 +143,8 @@ def _harm(pair: _Pair, corrected: Collection[str], expected: Mapping[str, str]) 
         )
     if merged and not _still_apart(pair, expected):
         return harm(merged, "{subject} comes to look the same as it does {where}.")
+    if pair.situation.kind == "state" and (turned := pair.turned()):
+        return harm(turned, "The {name} of {subject} would change the other way {where}.")
     stray = [name for name in untouched if name not in mended]
     if pair.situation.kind == "width" and pair.other_after.get("font-size") != pair.after.get("font-size"):
         # Pixels that suit one size of type say nothing of another.

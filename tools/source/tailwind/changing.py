@@ -95,7 +95,7 @@ def _sides(chooser: Chooser, old: ClassName, utility: Utility, written: SourceDe
             and len({each and each.value for each in target}) == 1
         ):
             kept = (costs.TOKEN, f"{old.sign}{narrower.prefix}-{old.key(utility)}".rstrip("-") + old.modifier)
-            chosen.append(chooser.choices(narrower, target[0])[0] if target[0] else kept)
+            chosen.append(chooser.choices(narrower, target[0], old.key(utility))[0] if target[0] else kept)
             left = {name: value for name, value in left.items() if name not in narrower.sets}
     classes = " ".join(str(old.becoming(name)) for _, name in chosen)
     return [Option(max(cost for cost, _ in chosen) + costs.NEXT_CHOICE, classes)] if chosen else []

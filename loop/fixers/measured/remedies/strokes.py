@@ -10,6 +10,7 @@ from fixui.loop.fixers.measured.remedies.base import (
     Remove,
     Rename,
     Step,
+    ancestors,
     assigning,
     shortfall,
 )
@@ -58,7 +59,20 @@ def stroke(group: FindingGroup) -> Iterator[Remedy]:
         designed = layout.padding._asdict() if layout and drawn and not drawn.in_layout else {}
         is_padded_right = any(element.pixels(f"padding-{side}") == designed.get(side) != 0 for side in sides)
         expected = _read(finding.expected, sides, _INSIDE_SHARE[drawn.align if drawn else "inside"])
-        yield from _drawings(element, expected, is_padded_right=is_padded_right)
+        risk = "A box around it draws a line there already, which this would double." * _is_lined(element, sides)
+        drawings = _drawings(element, expected, is_padded_right=is_padded_right)
+        yield from (replace(each, risk=each.risk or risk) for each in drawings)
+
+
+def _is_lined(element: Styled, sides: tuple[str, ...]) -> bool:
+    """Whether it touches the border of an ancestor, as a cell does that of its grid."""
+
+    def edge(styled: Styled, side: str) -> float:
+        box = styled.box
+        return {"top": box.y, "right": box.right, "bottom": box.bottom, "left": box.x}[side]
+
+    borders = ((each, side, each.pixels(f"border-{side}-width")) for each in ancestors(element)[1:] for side in sides)
+    return any(width and abs(edge(each, side) - edge(element, side)) <= width for each, side, width in borders)
 
 
 def _read(shorthand: str, sides: tuple[str, ...], inside: float) -> _Stroke:

@@ -61,6 +61,12 @@ RISKY = {
         {"background-color": "#e3e3e3"},
         "the same as it does under :hover",
     ),
+    "a tint that overtakes the hover's": (
+        TAG,
+        ".tag { background: rgb(0 0 0 / 0.1); } .tag:hover { background: rgb(0 0 0 / 0.2); }",
+        {"background-color": "rgb(0 0 0 / 0.4)"},
+        "the other way under :hover",
+    ),
     "what it has among siblings": (
         '<b class="tag">Sale</b>',
         ".tag { color: #333; } .tag:not(:last-child) { margin-right: 8px; }",

@@ -292,3 +292,10 @@ async def test_no_utility_goes_into_a_component_that_is_styled_by_a_module(rende
         "Card.module.css": ".tag { font-size: 12px;«→ letter-spacing: 1px;» }",
     }
     await check(renderer, app, files, {"span": {"letter-spacing": "1px"}})
+
+
+async def test_a_token_is_not_given_up_one_side_at_a_time(renderer, app):
+    write_files(app, {"src/sides/Card.jsx": jsx('<p className="border border-ink">A</p>')})
+    edits = await attempt(renderer, wanting(app, {"p": {"border-top-color": "#ff00ff"}}, "src/sides/Card.jsx"))
+    assert edits.files == ()
+    assert "gives up a token" in edits.suggestions[0].risk

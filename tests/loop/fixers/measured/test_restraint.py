@@ -257,3 +257,16 @@ async def test_a_padding_is_the_designs_to_the_pixel_whatever_the_width_of_its_t
     write_files(tmp_path, {"index.html": page(sketch.body, head), "styles.css": layout.replace("24px", "16px")})
     await attempt(renderer, Case("case", Mount(tmp_path, Path("index.html")), DesignReference(design)))
     assert (tmp_path / "styles.css").read_text() == layout
+
+
+async def test_no_border_is_added_along_one_that_the_grid_draws(renderer, tmp_path):
+    layout = ".grid { display: flex; width: 200px; background: #fff }"
+    layout += " .cell { display: flex; padding: 8px; background: #eee }"
+    body = '<div class="grid" data-size="fixed hug"><div class="cell"><p>One</p></div></div>'
+    design = await Studio(renderer, tmp_path).design(Sketch(body, layout + ".cell { border-top: 2px solid #000 }"))
+    head = f'<style>{FACES}{RESET} .grid {{ border-top: 1px solid #ccc }}</style><link rel="stylesheet" href="a.css">'
+    write_files(tmp_path, {"index.html": page(body, head), "a.css": layout})
+    case = Case("case", Mount(tmp_path, Path("index.html")), DesignReference(design))
+    edits = await attempt(renderer, case, protected=["index.html"])
+    assert "border" not in (tmp_path / "a.css").read_text()
+    assert any("would double" in each.risk for each in edits.suggestions)
