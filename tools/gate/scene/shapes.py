@@ -15,6 +15,7 @@ from fixui.tools.gate.scene.css import as_gradient
 from fixui.tools.gate.tolerances import FLUSH, ROUNDING, SAME_SIZE, TWO_HAIRLINES, same_color
 
 Owner = TypeVar("Owner")
+_WIDEST_STROKE = 8  # a wider border is a mat, and what lies in it is a box of its own
 _OFF_THE_HALF = 0.13  # keeps halves and 64ths of a pixel away from where rounding turns
 
 
@@ -213,7 +214,10 @@ def stack(surfaces: list[Surface[Owner]], backdrop: Color) -> list[Surface[Owner
             _merge(below, surface)
         else:
             merged[key] = surface
-            if any(surface.bands) and len(key) > 1:
+            if (
+                0 < max((band.width for side in surface.bands for band in side), default=0) <= _WIDEST_STROKE
+                and len(key) > 1
+            ):
                 insides[_key(_within_stroke(surface))] = surface
     stacked = list(merged.values())
     places = BoxIndex((index, surface.visible) for index, surface in enumerate(stacked))
