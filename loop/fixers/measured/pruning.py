@@ -7,7 +7,6 @@ from fixui.loop.fixers.measured.finding_groups import IN_EM, is_layout
 from fixui.loop.fixers.measured.trials import Measurement, Repair, Symptom, TrialPages, symptoms
 from fixui.tools.gate.check_table import Check
 
-_SHARE_OF = {**dict.fromkeys(IN_EM, ("font-size",)), "background-image": ("width", "height")}
 _NOTICEABLE_DRIFT = 4.0
 _OFFSETS = "It moves the content further from its place, as another distance stays wrong."
 
@@ -53,11 +52,11 @@ class Pruning:
                     self.suggestions.append(replace(repair, patch=repair.patch.at_risk(_OFFSETS)))
 
     async def _drop_those_for_a_wrong_size(self) -> None:
-        """A share of a size is a remainder while that size is wrong."""
-        wrong = {(each.case, each.element, each.property) for each in self.measurement.symptoms}
+        """A share of the font size is a remainder while that size is wrong."""
+        wrong = {(each.case, each.element) for each in self.measurement.symptoms if each.property == "font-size"}
 
         def is_remainder(symptom: Symptom) -> bool:
-            return any((symptom.case, symptom.element, size) in wrong for size in _SHARE_OF.get(symptom.property, ()))
+            return symptom.property in IN_EM and (symptom.case, symptom.element) in wrong
 
         await self._drop(lambda repair: all(map(is_remainder, repair.symptoms)))
 

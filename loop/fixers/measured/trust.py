@@ -26,6 +26,9 @@ class Trust:
 
     def leave_for(self, finding: Finding) -> Leave:
         layer = self._design.layers.get(finding.node or "") if self._design else None
+        sizes = (each for each in self._verdict.findings if each.property in ("width", "height"))
+        if layer and finding.property == "background-image" and any(each.node == finding.node for each in sizes):
+            return "none"  # a gradient's angle and stops go by the size of its box
         if not layer or not self._unsettled or finding.traits.remedy == "rearrange":
             return "any"
         if self.is_far_off:
