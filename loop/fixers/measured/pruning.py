@@ -30,6 +30,8 @@ class Pruning:
         verdicts = self.measurement.verdicts
 
         def is_makeshift(repair: Repair) -> bool:
+            if repair.findings[0].property == "text-align":  # it is told from where the text lies in its box
+                return any(map(is_layout, verdicts[repair.case].findings))
             if not is_layout(repair.findings[0]) or (repair.is_direct and repair.findings[0].check == Check.SPACING):
                 return False
             left = [each for each in verdicts[repair.case].findings if is_layout(each) or each.check == Check.TYPE]

@@ -285,3 +285,10 @@ async def test_a_repair_that_is_pruned_does_not_hold_up_the_others(renderer, tmp
     values = {"b": {"font-size": "50px", "line-height": "60px"}, "i": {"font-size": "11px", "line-height": "14px"}}
     await attempt(renderer, wanting(tmp_path, values), props=False)
     assert ".note { font-size: 11px; line-height: 14px }" in (tmp_path / "styles.css").read_text()
+
+
+async def test_no_text_is_aligned_while_its_box_is_wrong(renderer, tmp_path):
+    css = ".tag { display: block; padding-left: 2vw; text-align: center; }"
+    write_files(tmp_path, {"index.html": page(TAG), "styles.css": css})
+    case = wanting(tmp_path, {"b": {"padding-left": "8px", "text-align": "left"}})
+    assert (await attempt(renderer, case, props=False)).files == ()
