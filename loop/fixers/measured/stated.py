@@ -2,15 +2,13 @@
 
 from collections.abc import Iterator
 
-from fixui.loop.fixers.measured.remedies.base import Assign, FindingGroup, Remedy
+from fixui.loop.fixers.measured.remedies.base import CLOSE, Assign, FindingGroup, Remedy
 from fixui.tools.css.pieces import tokenize
 from fixui.tools.css.properties import SIDES, family
 from fixui.tools.css.values import length
 from fixui.tools.figma.model import Design, Layer
 from fixui.tools.gate.verdict import Finding
 from fixui.tools.source.values.kin import kin_of
-
-_CLOSE = 0.51  # a measured length is rounded to a whole pixel
 
 
 def writes_stated_values(remedy: Remedy, group: FindingGroup) -> bool:
@@ -31,7 +29,7 @@ def is_as_stated(group: FindingGroup) -> bool:
     def is_own(finding: Finding) -> bool:
         name, actual, expected = finding.property, length(finding.actual), length(finding.expected)
         own = element.pixels(name) + element.pixels(f"border-{name.removeprefix('padding-')}-width")
-        return bool(own) and actual is not None and abs(own - actual) < _CLOSE and designed.get(name) == expected
+        return bool(own) and actual is not None and abs(own - actual) < CLOSE and designed.get(name) == expected
 
     return all(map(is_own, group.findings))
 
@@ -58,7 +56,7 @@ def _is_stated(step: Assign, longhand: str, group: FindingGroup) -> bool:
     slacks = {0.0, *borders}
     if is_size and element.computed["box-sizing"] == "content-box":
         slacks |= {element.box.width - element.pixels("width"), element.box.height - element.pixels("height")}
-    return all(any(abs(abs(each) + slack - value) < _CLOSE for value in stated for slack in slacks) for each in lengths)
+    return all(any(abs(abs(each) + slack - value) < CLOSE for value in stated for slack in slacks) for each in lengths)
 
 
 def _lengths(value: str) -> Iterator[float]:

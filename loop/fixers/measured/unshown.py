@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from fixui.loop.fixers.measured.remedies.base import Assign, FindingGroup, Remedy
+from fixui.loop.fixers.measured.remedies.base import CLOSE, Assign, FindingGroup, Remedy
 from fixui.loop.fixers.measured.stated import is_typed_in
 from fixui.loop.fixers.measured.trials import Repair
 from fixui.loop.jobs.job import Case
@@ -11,7 +11,6 @@ from fixui.tools.source.bystanders.harm import Harm, harms_beyond
 from fixui.tools.source.bystanders.survey import Survey
 from fixui.tools.source.values.kin import kin_of
 
-_CLOSE = 0.51
 _GUTTERS = ("padding-left", "padding-right")
 _WIDEST_PHONE = 480
 
@@ -39,7 +38,7 @@ def risk_to_gutter(remedy: Remedy) -> str:
         element = step.element if isinstance(step, Assign) else step.declaration.owner
         values = step.values if isinstance(step, Assign) else dict.fromkeys(step.declaration.longhands, "0")
         is_lost = any(element.pixels(name) and length(values.get(name, "")) == 0 for name in _GUTTERS)
-        around = (each for each in element.lineage() if abs(each.box.width - element.box.width) < _CLOSE)
+        around = (each for each in element.lineage() if abs(each.box.width - element.box.width) < CLOSE)
         margins = (each.own("margin-left") for each in around)
         if is_lost and any(each and "auto" in each.value for each in margins):
             return "In a narrower window, that padding is what keeps the content off the edge."

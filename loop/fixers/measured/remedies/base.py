@@ -9,6 +9,7 @@ from fixui.tools.gate.verdict import Finding
 from fixui.tools.source.rendered.cascade import Declaration, Styled
 from fixui.tools.source.values import costs
 
+CLOSE = 0.51  # a measured length is rounded to a whole pixel
 _MEASURING_ERROR = 0.3
 
 

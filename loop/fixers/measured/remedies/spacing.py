@@ -2,15 +2,21 @@
 
 from collections.abc import Iterator
 
-from fixui.loop.fixers.measured.remedies.base import FindingGroup, Remedy, ancestors, assigning, settled, shortfall
+from fixui.loop.fixers.measured.remedies.base import (
+    CLOSE,
+    FindingGroup,
+    Remedy,
+    ancestors,
+    assigning,
+    settled,
+    shortfall,
+)
 from fixui.loop.fixers.measured.remedies.geometry import alignments, sizes_of, strays
 from fixui.tools.css.properties import OPPOSITE, SIDES
 from fixui.tools.css.values import length, px
 from fixui.tools.gate.scene.axes import X, Y
 from fixui.tools.source.rendered.cascade import Styled
 from fixui.tools.source.values import costs
-
-_CLOSE = 0.51
 
 
 def padding(group: FindingGroup) -> Iterator[Remedy]:
@@ -19,12 +25,12 @@ def padding(group: FindingGroup) -> Iterator[Remedy]:
     side, expected = next(iter(missing)), length(group.first.expected) or 0.0
     stated = box.pixels(f"padding-{side}") + (box.pixels(f"border-{side}-width") if group.layer else 0.0)
     # Changing a distance that is the design's already could only make up for something else.
-    for rank, sides in enumerate(_sides_to_change(group, missing) if abs(stated - expected) >= _CLOSE else []):
+    for rank, sides in enumerate(_sides_to_change(group, missing) if abs(stated - expected) >= CLOSE else []):
         values = {f"padding-{each}": box.pixels(f"padding-{each}") + delta for each, delta in sides.items()}
-        is_whole = abs(stated + missing[side] - expected) < _CLOSE  # nothing else adds to the distance
+        is_whole = abs(stated + missing[side] - expected) < CLOSE  # nothing else adds to the distance
         if is_whole and group.layer:  # what a text's width adds in fractions is no part of it
             values = {name: _as_designed(group, name, value) for name, value in values.items()}
-        if min(values.values()) > -_CLOSE:
+        if min(values.values()) > -CLOSE:
             cost = rank * costs.NEXT_CHOICE + (not is_whole) * costs.RELATED
             yield assigning(cost, box, {name: settled(max(value, 0)) for name, value in values.items()})
     inner = [each for child in group.between for each in ancestors(child, below=box) if box in each.lineage()]
@@ -43,7 +49,7 @@ def padding(group: FindingGroup) -> Iterator[Remedy]:
 def _as_designed(group: FindingGroup, longhand: str, measured: float) -> float:
     border = group.element.pixels(f"border-{longhand.removeprefix('padding-')}-width")
     designed = (size - border for each in group.findings if (size := length(each.expected)) is not None)
-    return next((each for each in designed if abs(each - measured) < _CLOSE), measured)
+    return next((each for each in designed if abs(each - measured) < CLOSE), measured)
 
 
 def _sides_to_change(group: FindingGroup, missing: dict[str, float]) -> list[dict[str, float]]:
@@ -88,7 +94,7 @@ def gap(group: FindingGroup) -> Iterator[Remedy]:
     ]
     for each, side in ends:
         yield from _distances(each, side, delta, expected, ("margin", "padding"))
-    for each, side in ends[-1:] if abs(delta - expected) < _CLOSE else []:  # nothing makes the distance yet
+    for each, side in ends[-1:] if abs(delta - expected) < CLOSE else []:  # nothing makes the distance yet
         yield assigning(costs.INDIRECT, each, {f"margin-{side}": px(expected)})
     if common.computed["display"].startswith("table") and (spacing := common.winner("border-spacing")):
         yield assigning(costs.RELATED, spacing.owner, {"border-spacing": px(expected)})
@@ -104,11 +110,11 @@ def _gaps(group: FindingGroup, holder: Styled, expected: float) -> Iterator[Reme
     values = {each.property: holder.pixels(each.property) + (shortfall(each) or 0.0) for each in group.findings}
     if (
         not display.endswith(("flex", "grid"))
-        or min(values.values()) < -_CLOSE
-        or abs(holder.pixels(name) - expected) < _CLOSE
+        or min(values.values()) < -CLOSE
+        or abs(holder.pixels(name) - expected) < CLOSE
     ):
         return
-    cost = 0.0 if abs(values[name] - expected) < _CLOSE else costs.RELATED
+    cost = 0.0 if abs(values[name] - expected) < CLOSE else costs.RELATED
     spelled = {longhand: settled(max(value, 0)) for longhand, value in values.items()}
     spelled |= {} if cost else {name: px(expected)}
     # In a single row or column the other gap shows nowhere, and people write `gap`.
@@ -128,7 +134,7 @@ def _distances(element: Styled, side: str, delta: float, expected: float, kinds:
         twin = longhand.replace(side, OPPOSITE[side])
         # Margins that collapse don't add up.
         for value in dict.fromkeys([present + delta, *([expected] if longhand.startswith("margin") else [])]):
-            if value == present or (value < 0 <= present) or (present and abs(present - expected) < _CLOSE):
+            if value == present or (value < 0 <= present) or (present and abs(present - expected) < CLOSE):
                 continue
             cost = costs.NEXT_CHOICE if value in (0, expected) and present else costs.RELATED
             cost += (not present) * costs.INDIRECT + (value != present + delta) * costs.RELATED

@@ -18,6 +18,7 @@ from fixui.tools.css.pieces import words
 from fixui.tools.css.properties import SIDES
 from fixui.tools.css.shadows import Shadow, read_shadows, write_shadows
 from fixui.tools.css.values import is_color, length, px
+from fixui.tools.gate.scene.axes import edges
 from fixui.tools.source.rendered.cascade import Styled
 from fixui.tools.source.values import costs
 
@@ -68,8 +69,7 @@ def _is_lined(element: Styled, sides: tuple[str, ...]) -> bool:
     """Whether it touches the border of an ancestor, as a cell does that of its grid."""
 
     def edge(styled: Styled, side: str) -> float:
-        box = styled.box
-        return {"top": box.y, "right": box.right, "bottom": box.bottom, "left": box.x}[side]
+        return edges(styled.box)[("left", "top", "right", "bottom").index(side)]
 
     borders = ((each, side, each.pixels(f"border-{side}-width")) for each in ancestors(element)[1:] for side in sides)
     return any(width and abs(edge(each, side) - edge(element, side)) <= width for each, side, width in borders)

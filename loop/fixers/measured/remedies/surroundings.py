@@ -2,20 +2,18 @@
 
 from collections.abc import Iterator
 
-from fixui.loop.fixers.measured.remedies.base import FindingGroup, Remedy, ancestors, assigning, removing
+from fixui.loop.fixers.measured.remedies.base import CLOSE, FindingGroup, Remedy, ancestors, assigning, removing
 from fixui.loop.fixers.measured.remedies.geometry import is_stated, sizes_of, strays
 from fixui.tools.gate.check_table import Check
 from fixui.tools.gate.scene.axes import Axis
 from fixui.tools.source.values import costs
-
-_CLOSE = 0.51
 
 
 def surroundings(group: FindingGroup, axis: Axis, delta: float) -> Iterator[Remedy]:
     lineage = ancestors(group.element)
     if group.design and lineage and is_stated(root := lineage[-1], axis.size_name):
         missing = getattr(group.design.root.box, axis.size_name) - getattr(root.box, axis.size_name)
-        if abs(missing) > _CLOSE:
+        if abs(missing) > CLOSE:
             yield from sizes_of(root, axis, missing, costs.RELATED)
     for each in lineage[:3]:
         is_laid_out = each.computed["display"].endswith(("flex", "grid"))
