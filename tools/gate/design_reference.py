@@ -38,6 +38,7 @@ from fixui.tools.gate.findings.collector import Collector
 from fixui.tools.gate.layout.paired_page import PairedPage
 from fixui.tools.gate.live.content import LiveContent
 from fixui.tools.gate.live.hint import with_hint
+from fixui.tools.gate.mismatch import Mismatch
 from fixui.tools.gate.pairing import Pairing
 from fixui.tools.gate.pixels.scores import scores
 from fixui.tools.gate.sample_text import Supplied, reword
@@ -64,6 +65,7 @@ class DesignReference:
         self._viewport = viewport
         self._supplied = supplied
         self._excused: set[tuple[str, str, str]] = set()  # differences in value that pixels have shown to be harmless
+        self._other_icons: set[Layer] = set()  # as pixels last showed
 
     @cached_property
     def frame(self) -> Frame:
@@ -79,11 +81,7 @@ class DesignReference:
         collector = Collector(self._expected, self.exceptions)
         paired = await self._observe(view, await self._capture(view), collector)
         self._check_values(paired, await used_fonts(view, paired.page), collector)
-        collector.mismatches = [
-            mismatch
-            for mismatch in collector.mismatches
-            if not (mismatch.condition and mismatch.identity() in self._excused)
-        ]
+        collector.mismatches = [each for each in collector.mismatches if not self._is_overruled(each)]
         await self._live.finish(view, paired, collector)
         return collector.verdict(paired.pairing, longhands=True)
 
@@ -106,6 +104,11 @@ class DesignReference:
         await self._live.finish(view, paired, collector)
         verdict = collector.verdict(paired.pairing, Pictures(self.design.snapshot.png, png, box, self.frame.scale))
         return with_hint(verdict, self.design, self._live.layers)
+
+    def _is_overruled(self, mismatch: Mismatch) -> bool:
+        """By the pixels of the last verdict."""
+        is_excused = bool(mismatch.condition) and mismatch.identity() in self._excused
+        return is_excused or (mismatch.layer in self._other_icons and mismatch.property in icons.SIZES)
 
     @cached_property
     def _expected(self) -> DesignScene:
@@ -182,6 +185,7 @@ class DesignReference:
         collector.mismatches = [mismatch for mismatch, stands in borne_out.items() if stands]
         collector.add(pixels.mismatches())
         collector.add(icons.check_ink(pixels))
+        self._other_icons = icons.reshaped(collector.mismatches)
         collector.add(ssim.check(pixels))
 
 

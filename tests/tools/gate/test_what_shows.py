@@ -122,6 +122,7 @@ async def test_a_corner_may_be_rounded_twice(studio):
 
 
 RING = '<path fill-rule="evenodd" d="M0 0h20v20H0zM2 2v16h16V2z"/>'
+SIZES = ("width", "height")
 PILE = Sketch(
     f"""<div class="tab" data-size="fixed fixed"><svg class="rest" data-size="fixed fixed"></svg>
     <svg class="icon" data-size="fixed fixed">{RING}</svg></div>""",
@@ -136,6 +137,12 @@ PILE = Sketch(
         (RING, "", []),
         (RING, ".tab { background: #fff }", [("tab", "background-color", "#eeeeee", "#ffffff")]),
         ('<path d="M0 0h20v20H0z"/>', "", [("icon", "pixels", "as in the export", "another shape")]),
+        ('<path d="M2 2h16v16H2z"/>', "", [("icon", "pixels", "as in the export", "another shape")]),
+        (
+            f'<g transform="translate(2 2) scale(0.8)">{RING}</g>',
+            "",
+            [("icon", side, "25px", "20px") for side in SIZES],
+        ),
     ],
 )
 async def test_one_icon_stands_for_a_pile_of_its_states(studio, icon, css, found):

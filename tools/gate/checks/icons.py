@@ -1,9 +1,10 @@
 """The weight of icons. A thinner stroke moves each edge by less than pixels are allowed, yet it plainly shows."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 import numpy as np
+from PIL import Image
 
 from fixui.tools.base.geometry import Box
 from fixui.tools.base.numbers import number
@@ -19,7 +20,9 @@ from fixui.tools.gate.scene.raster import Pixels, Raster, difference
 from fixui.tools.gate.scene.shapes import Shape
 
 OTHER_SHAPE = "another shape"
+SIZES = ("width", "height", "stroke-width")  # these are told from the ink, and say nothing of another icon
 _SOLID = 192  # of 255, which is the deepest ink
+_FAINT = 64
 
 
 def check(paired: PairedPage) -> Iterator[Mismatch]:
@@ -59,15 +62,17 @@ def _has_the_same_path(shape: Shape[Layer], expected: float, partner: Shape[Elem
 
 def check_ink(pixels: PixelCheck) -> Iterator[Mismatch]:
     """By the amount of ink, which antialiasing spreads but doesn't change."""
-    drawn = {shape.owner for shape, partner in pixels.paired.pairing.shapes.items() if partner.art}
+    drawn = {shape.owner: partner for shape, partner in pixels.paired.pairing.shapes.items() if partner.art}
     for region in pixels.alignment.regions:
         if not (region.drawing and region.layer in drawn and tolerances.is_icon(region.expected)):
             continue
         expected, actual = _ink(pixels.expected, region.expected), _ink(pixels.actual, region.actual)
-        if expected is None or actual is None:
+        if expected is None:
             continue
-        share = float(actual.sum()) / float(expected.sum())
-        if region.layer in pixels.faulty and _is_other_shape(expected, actual, pixels.expected.scale):
+        share = 1.0 if actual is None else float(actual.sum()) / float(expected.sum())
+        own_box = drawn[region.layer].box.grown(tolerances.FRINGE)
+        whole = _ink(pixels.actual, own_box) if region.layer in pixels.faulty else None
+        if whole is not None and _is_other_shape(expected, whole, pixels.expected.scale):
             found, message = OTHER_SHAPE, "The drawing has another shape than in the export. Is it the right icon?"
         elif max(share, 1 / share) > tolerances.ICON_INK_RATIO:
             how = "heavier or larger" if share > 1 else "thinner or smaller"
@@ -86,12 +91,23 @@ def check_ink(pixels: PixelCheck) -> Iterator[Mismatch]:
         )
 
 
+def reshaped(mismatches: Iterable[Mismatch]) -> set[Layer]:
+    """The layers for which the page has another icon."""
+    return {each.layer for each in mismatches if (each.check, each.actual) == (Check.PIXELS, OTHER_SHAPE)}
+
+
 def _is_other_shape(expected: Pixels, actual: Pixels, scale: float) -> bool:
-    """Whatever their colours: one has solid ink where the other has none within a pixel."""
-    height, width = map(min, expected.shape, actual.shape)
-    one, other = (each[None, :height, :width] * (255 / each.max()) for each in (expected, actual))
-    beyond, _ = outside(one.astype(np.int16), other.astype(np.int16), math.ceil(scale))
+    """Whatever their colours and sizes: one has solid ink where the other has none within a pixel."""
+    drawings = [_trimmed(expected), _trimmed(actual)]
+    size = min(each.width for each in drawings), min(each.height for each in drawings)
+    one, other = (np.asarray(each.resize(size, Image.Resampling.BOX), np.int16)[None] for each in drawings)
+    beyond, _ = outside(one, other, math.ceil(scale))
     return bool(np.count_nonzero(beyond > _SOLID) >= tolerances.SMALLEST_FAULT * scale**2)
+
+
+def _trimmed(ink: Pixels) -> Image.Image:
+    image = Image.fromarray((ink * (255 / ink.max())).astype(np.uint8))
+    return image.crop(image.point(lambda level: level >= _FAINT).getbbox())
 
 
 def _ink(raster: Raster, box: Box) -> Pixels | None:

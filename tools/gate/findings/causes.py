@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from fixui.tools.figma.model import Design, Layer
 from fixui.tools.gate.check_table import CHECKS, Check
-from fixui.tools.gate.checks.icons import OTHER_SHAPE
+from fixui.tools.gate.checks import icons
 from fixui.tools.gate.findings.accepted import Accept, Exceptions, layers_named
 from fixui.tools.gate.mismatch import Mismatch, title_of
 from fixui.tools.gate.scene.axes import contains
@@ -61,8 +61,7 @@ def mark_secondary(mismatches: list[Mismatch], scene: DesignScene) -> list[Misma
     holes = _holes(mismatches, scene)
     by_value = {mismatch.layer for mismatch in mismatches if mismatch.check not in (Check.PIXELS, Check.ACCESSIBILITY)}
     repainted = {mismatch.layer for mismatch in mismatches if mismatch.check == Check.PAINT}
-    resized = {each.layer for each in mismatches if each.property in ("width", "height", "stroke-width")}
-    reshaped = {each.layer for each in mismatches if (each.check, each.actual) == (Check.PIXELS, OTHER_SHAPE)}
+    reshaped = icons.reshaped(mismatches)
     fakes = [each for each in mismatches if is_fake(each)]
 
     def follows(mismatch: Mismatch) -> bool:
@@ -70,10 +69,8 @@ def mark_secondary(mismatches: list[Mismatch], scene: DesignScene) -> list[Misma
             return False
         if any(_stands_for(fake, mismatch) for fake in fakes):
             return True
-        if mismatch.actual == OTHER_SHAPE and mismatch.check == Check.PIXELS:
-            return mismatch.layer in resized
-        if mismatch.check == Check.PIXELS and mismatch.layer in reshaped:
-            return True
+        if mismatch.layer in reshaped and (mismatch.check == Check.PIXELS or mismatch.property in icons.SIZES):
+            return mismatch.actual != icons.OTHER_SHAPE
         if mismatch.check == Check.PIXELS:
             own_picture = scene.surfaces[mismatch.layer].pictured or mismatch.layer.is_drawing
             under = not repainted.isdisjoint(scene.ancestors(mismatch.layer)) or any(

@@ -270,3 +270,16 @@ async def test_no_border_is_added_along_one_that_the_grid_draws(renderer, tmp_pa
     edits = await attempt(renderer, case, protected=["index.html"])
     assert "border" not in (tmp_path / "a.css").read_text()
     assert any("would double" in each.risk for each in edits.suggestions)
+
+
+@pytest.mark.parametrize(("path", "is_edited"), [("M0 0h20v6H6v14H0z", True), ("M0 14h14V0h6v20H0z", False)])
+async def test_another_icon_is_not_resized_to_the_ink_of_the_designs(renderer, tmp_path, path, is_edited):
+    body = '<div class="tab" data-size="fixed fixed"><svg viewBox="0 0 20 20"><path d="{}"/></svg></div>'
+    layout = """.tab { display: flex; align-items: center; justify-content: center; width: 40px; height: 40px }
+    .tab { background: #eee } .tab svg { width: 20px; height: 20px; fill: #333 }"""
+    design = await Studio(renderer, tmp_path).design(Sketch(body.format("M0 0h20v6H6v14H0z"), layout))
+    head = f'<style>{RESET}</style><link rel="stylesheet" href="styles.css">'
+    small = layout.replace("20px", "16px")
+    write_files(tmp_path, {"index.html": page(body.format(path), head), "styles.css": small})
+    await attempt(renderer, Case("case", Mount(tmp_path, Path("index.html")), DesignReference(design)))
+    assert (tmp_path / "styles.css").read_text() == (layout if is_edited else small)
