@@ -61,6 +61,23 @@ class _Pair:
             if step(self.before, self.other_before, name) * step(self.after, self.other_after, name) < 0
         ]
 
+    def repainted_there(self) -> list[str]:
+        """The colours that are another paint there, while here they only let more or less show through."""
+
+        def shift(old: Look, new: Look, name: str) -> float:
+            first, second = color(old.get(name, "")), color(new.get(name, ""))
+            is_painted = first and second and first.alpha and second.alpha
+            return _distance(first.hex, second.hex) if first and second and is_painted else math.nan
+
+        there = (
+            name for name in self.changed_there() if shift(self.other_before, self.other_after, name) > _NOTICEABLE
+        )
+        return [name for name in there if shift(self.before, self.after, name) == 0 and name not in self.untouched()]
+
+    def untouched(self) -> list[str]:
+        """The longhands that change there, and not here."""
+        return [name for name in self.changed_there() if self.before.get(name) == self.after.get(name)]
+
     def shares_pixels(self, name: str) -> bool:
         """Whether both have one length, before the edit or after it. A ratio is no length."""
         looks = ((self.before, self.other_before), (self.after, self.other_after))
@@ -131,7 +148,7 @@ def _harm(pair: _Pair, corrected: Collection[str], expected: Mapping[str, str]) 
         merged = [name for name in merged if pair.after.get(name) not in _NOTHING]
     if pair.situation.kind == "width":  # with another bound, a fluid value reaches it at other widths
         merged = [name for name in merged if name not in pair.fluid]
-    untouched = [name for name in changed if pair.before.get(name) == pair.after.get(name)]
+    untouched = pair.untouched()
     # There, it had the wrong value that was corrected on another element.
     mended = [name for name in untouched if pair.other_before[name] in corrected]
     if lost := [name for name in merged if name in changed and name not in mended]:
@@ -146,6 +163,8 @@ def _harm(pair: _Pair, corrected: Collection[str], expected: Mapping[str, str]) 
     if pair.situation.kind == "state" and (turned := pair.turned()):
         return harm(turned, "The {name} of {subject} would change the other way {where}.")
     stray = [name for name in untouched if name not in mended]
+    if pair.situation.kind == "theme":
+        stray += pair.repainted_there()
     if pair.situation.kind == "width" and pair.other_after.get("font-size") != pair.after.get("font-size"):
         # Pixels that suit one size of type say nothing of another.
         stray += [name for name in _BY_SIZE if name in changed and pair.shares_pixels(name)]

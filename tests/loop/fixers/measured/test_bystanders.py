@@ -30,6 +30,13 @@ RISKY = {
         "gives up a token",
     ),
     "a literal for a themed colour": (TAG, THEMES + ".tag { color: var(--text-body); }", {"color": "#b91c1c"}, ""),
+    "the page's token for a surface that only lets too much through": (
+        TAG,
+        """:root { --card-bg: rgb(255 255 255 / 0.8); --background: #fff; }
+        .dark { --card-bg: rgb(40 40 40 / 0.8); --background: #111; } .tag { background: var(--card-bg); }""",
+        {"background-color": "#ffffff"},
+        "changes in the theme .dark",
+    ),
     "a fixed size for a fluid one": (TAG, ".tag { font-size: 2vw; }", {"font-size": "20px"}, "follows the width"),
     "a class that is named for its value": (
         TAG,
