@@ -3,7 +3,7 @@
 import os
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
 from urllib.parse import unquote, urlsplit
@@ -59,3 +59,7 @@ def path_from(folder: Path, path: Path) -> str:
 def path_in_url(url: str) -> str:
     """The file that a file: address or Vite's /@fs names. For any other address, its path."""
     return re.sub(r"^/(?=[A-Za-z]:/)", "", unquote(urlsplit(url).path).removeprefix("/@fs"))
+
+
+def nearest_first(paths: Iterable[Path], to: Path) -> list[Path]:
+    return sorted(paths, key=lambda path: -len(os.path.commonpath([path, to])))

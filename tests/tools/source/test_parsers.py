@@ -11,6 +11,7 @@ from fixui.tools.css.pieces import tokenize, words
 from fixui.tools.css.syntax import parse
 from fixui.tools.source.files.source_files import SourceFile
 from fixui.tools.source.tailwind.choosing import Chooser
+from fixui.tools.source.tailwind.habits import Habits
 from fixui.tools.source.tailwind.theme import Theme
 from fixui.tools.source.tailwind.utilities import UTILITIES, ClassName
 from fixui.tools.source.values import costs
@@ -103,3 +104,24 @@ def test_a_step_of_tailwinds_scale_is_a_literal_where_a_variable_stood():
     target = TargetValue("padding-top", "12px")
     assert chooser.choices(padding, target, "2")[0] == (pytest.approx(0.3), "p-3")
     assert {cost for cost, _ in chooser.choices(padding, target, "(--space-2)")} == {costs.TOKEN_DROPPED}
+
+
+@pytest.mark.parametrize(
+    ("written", "prefix", "value", "old", "chosen"),
+    [
+        ("", "leading", "24px", None, "leading-6"),
+        ("leading-[36px] lg:leading-[27px] leading-[20px] leading-5", "leading", "24px", None, "leading-[24px]"),
+        ("leading-[36px] leading-[27px] leading-[20px] leading-6", "leading", "24px", "[20px]", "leading-6"),
+        ("leading-[36px] leading-[27px] leading-[20px]", "leading", "24px", "5", "leading-6"),
+        ("p-4 p-2 p-6 p-8 mt-[50px] -mb-[18px] pl-[13px]", "gap", "30px", "6", "gap-[30px]"),
+        ("p-4 p-2 p-6 p-8 mt-[50px] -mb-[18px] pl-[13px]", "gap", "20px", None, "gap-5"),
+        ("p-12.5 mt-4.5 mb-25 mt-[1px] mb-[3px] pl-[13px]", "gap", "30px", "6", "gap-7.5"),
+        ("text-[#fff] text-[#000] text-[#111] w-[3px] w-[5px] w-[7px]", "gap", "30px", "6", "gap-7.5"),
+        ("pt-[1.2rem] pb-[2.1rem] gap-[0.3rem]", "gap", "30px", None, "gap-[1.875rem]"),
+    ],
+)
+def test_a_length_is_spelled_as_the_projects_other_classes_are(written, prefix, value, old, chosen):
+    theme = Theme(4, variables={"--spacing": "4px"})
+    chooser = Chooser(theme, habits=Habits(theme, [f'<p className="{written}" />']))
+    utility = next(each for each in UTILITIES if each.prefix == prefix)
+    assert chooser.choices(utility, TargetValue(utility.sets[0], value), old)[0][1] == chosen

@@ -10,6 +10,7 @@ from functools import cached_property
 from pathlib import Path
 from urllib.parse import quote
 
+from fixui.tools.base.folders import nearest_first
 from fixui.tools.base.text import numbered
 from fixui.tools.draft.names import string
 from fixui.tools.draft.project.theme import Theme
@@ -166,7 +167,7 @@ async def survey(files: SourceFiles, target: Path, extra_sheets: list[Path]) -> 
     entries = files.some((path for path in near_top if path.stem.lower() in _ENTRIES), (*SCRIPTS, *PAGES, ".vue"))
     reached = files.closure([*entries, *files.some(extra_sheets, STYLESHEETS)], STYLESHEETS)
     sheets = [each for each in reached if each.path.suffix in STYLESHEETS and ".module." not in each.path.name]
-    nearest = sorted(own, key=lambda path: -len(os.path.commonpath([path, target])))
+    nearest = nearest_first(own, target)
     kin = (path for path in nearest if path.suffix == target.suffix and not NOT_A_COMPONENT.fullmatch(path.name))
     neighbours = files.some([path for path in kin if path.stem not in _ENTRIES][:_MOST_NEIGHBOURS], (target.suffix,))
     modules = [path for path in own if ".module." in path.name and path.parent == target.parent]

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
 
 from fixui.tools.css.pieces import Piece
 from fixui.tools.css.properties import longhands
@@ -19,6 +20,7 @@ from fixui.tools.source.rendered.cascade import Declaration, Rule, Styled
 from fixui.tools.source.rendered.context import Context, Use
 from fixui.tools.source.tailwind.changing import changed_classes
 from fixui.tools.source.tailwind.choosing import Chooser
+from fixui.tools.source.tailwind.habits import Habits
 from fixui.tools.source.tailwind.lists import ClassList, class_lists
 from fixui.tools.source.tailwind.theme import Step, Theme, load_theme
 from fixui.tools.source.tailwind.utilities import KEYWORDS, ClassName, Utility
@@ -41,6 +43,7 @@ class WrittenClass(SourceDeclaration):
 
     context: Context = field(repr=False)
     theme: Theme = field(repr=False)
+    chooser: Callable[[], Chooser] = field(repr=False)
     place: ClassList
     carrier: Styled  # the element that has the class
     class_name: ClassName
@@ -72,10 +75,9 @@ class WrittenClass(SourceDeclaration):
 
     async def rewrite(self, splices: Sequence[Splice], goal: Goal) -> list[Patch]:
         owner = self.rendered.owner
-        chooser = Chooser(self.theme, owner.resolve)
         found = []
         wrong = self.context.expected.get(owner.ref.path, {})
-        for option in changed_classes(chooser, self.class_name, self.utility, self, splices, goal, wrong):
+        for option in changed_classes(self.chooser(), self.class_name, self.utility, self, splices, goal, wrong):
             styles = tuple({**{name: target.value for name, target in goal.items()}, **option.also}.items())
             edit = self.place.replaced(str(self.class_name), option.classes)
             found.append(
@@ -120,6 +122,7 @@ class Tailwind:
     def __init__(self, context: Context) -> None:
         self._context = context
         self._themes: list[Theme | None] = []
+        self._habits: Habits | None = None
 
     async def _theme(self) -> Theme | None:
         if not self._themes:
@@ -134,6 +137,11 @@ class Tailwind:
                 theme = theme or await load_theme(self._context.files, folder, sources)
             self._themes.append(theme)
         return self._themes[0]
+
+    def _chooser(self, theme: Theme, element: Styled) -> Chooser:
+        mount = self._context.view.mount
+        self._habits = self._habits or Habits.near(theme, self._context.files, mount.root / (mount.target or ""))
+        return Chooser(theme, element.resolve, self._habits)
 
     async def trace(self, declaration: Declaration, longhand: str) -> list[SourceDeclaration]:
         theme = await self._theme() if declaration.rule.origin == "sheet" else None
@@ -193,6 +201,7 @@ class Tailwind:
             place.find(name).start,
             context=self._context,
             theme=theme,
+            chooser=partial(self._chooser, theme, declaration.owner),
             place=place,
             carrier=carrier,
             class_name=parsed,
@@ -201,7 +210,7 @@ class Tailwind:
 
     async def add(self, element: Styled, goal: Goal) -> list[Patch]:
         theme = await self._theme()
-        choices = Chooser(theme, element.resolve).classes(goal, element.computed["box-shadow"]) if theme else []
+        choices = self._chooser(theme, element).classes(goal, element.computed["box-shadow"]) if theme else []
         if not theme or not choices:
             return []
         pseudo = f"{element.ref.pseudo}:" if element.ref.pseudo else ""
@@ -240,7 +249,8 @@ class Tailwind:
         uses = await self._context.uses(element)
         places = all(map(_PLACING.fullmatch, goal))
         at_call_site = -costs.NEXT_CHOICE if places else costs.AT_CALL_SITE - costs.ADDED
-        near = [each for each in await class_lists(self._context, element) if not uses or each.file is uses[0].file]
+        lists = await class_lists(self._context, element)
+        near = [each for each in lists if not uses or each.file is uses[0].file]
         near.sort(key=lambda each: _unfitness(each, element, goal, classes))
         if ":" not in classes:  # in one list, neither of two classes is sure to win
             near = [each for each in near if not goal.keys() & _longhands_set_by({*each.names}, element, plain=True)]
@@ -252,18 +262,22 @@ class Tailwind:
         is_outermost = len(uses) > 1 and uses[1] not in parent[1:2]
         for use in uses[: 1 + is_outermost]:
             if edit := _in_tag(use, classes):
-                # A caller that styles nothing else would set this one apart from the component's other uses.
-                overrides = not (use.is_own or places or use.tag.attribute("className", "class"))
+                # A caller that sets nothing of the kind yet would set this one apart from the component's other uses.
+                given = (each for each in lists if each.file is use.file and use.tag.opening.holds(each.span.start))
+                overrides = not (use.is_own or places or any(_has_kin(each, element, goal) for each in given))
                 found.append(Patch((edit,), (), costs.NEXT_CHOICE if use.is_own else at_call_site, overrides=overrides))
         return found
 
 
 def _unfitness(place: ClassList, element: Styled, goal: Goal, classes: str) -> tuple[bool, bool]:
     """A class belongs beside its kin, and in a variant's list where the other variants have one like it."""
-    has_kin = bool({*map(kin_of, goal)} & kin_in(_rules_of({*place.names}, element)))
     stem = classes.partition("-")[0] + "-"
     by_variant = any(name.startswith(stem) for other in place.alternatives() for name in other)
-    return not has_kin, not by_variant
+    return not _has_kin(place, element, goal), not by_variant
+
+
+def _has_kin(place: ClassList, element: Styled, goal: Goal) -> bool:
+    return bool({*map(kin_of, goal)} & kin_in(_rules_of({*place.names}, element)))
 
 
 def _rules_of(classes: set[str], element: Styled) -> list[Rule]:

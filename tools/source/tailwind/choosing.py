@@ -1,12 +1,12 @@
 """The class for a value: the project's token first, then a class of its scale, and an arbitrary value last."""
 
-import math
 import re
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from fixui.tools.css.shadows import Shadow, read_shadows, write_shadows
 from fixui.tools.css.values import amount, color, dimension, length, number, px
+from fixui.tools.source.tailwind.habits import Habit, Habits, is_between_steps
 from fixui.tools.source.tailwind.theme import Step, Theme
 from fixui.tools.source.tailwind.utilities import KEYWORDS, UTILITIES, Utility
 from fixui.tools.source.values import costs
@@ -17,8 +17,8 @@ from fixui.tools.source.values.tokens import has_value, misfit, without_twins
 Choice = tuple[float, str]  # a cost, and one or more classes
 
 _OF_THE_SCALE = 0.4
-_BETWEEN_STEPS = 1.5  # `p-2.75` is valid, but nobody reaches for it first
-_USUAL_STRIDES = ((4, 0.5), (12, 1), (16, 2), (96, 4), (math.inf, math.inf))  # up to which step, and how far apart
+_BY_HABIT = 0.2
+_BETWEEN_STEPS = 1.5
 _ARBITRARY = 1.6
 _LEAVES_THEME = 2.5  # a default of Tailwind's where the project's own token stood
 _COUNTED_IN_PIXELS = ("borderWidth", "ringWidth", "outlineWidth", "outlineOffset")
@@ -29,6 +29,7 @@ _NAMED_SIZES = {"auto": "auto", "100%": "full", "fit-content": "fit", "max-conte
 class Chooser:
     theme: Theme
     resolve: Callable[[str], str] = str  # fills in the page's own custom properties
+    habits: Habits | None = None
 
     def value_of(self, step: Step) -> str:
         return self.resolve(self.theme.fill(step.value))
@@ -43,8 +44,16 @@ class Chooser:
         is_token = own or "--" in (old_key or "")
         if is_token and not own:  # `p-(--space-3)`: a step of Tailwind's own scale is a literal beside that
             keys = [(costs.TOKEN_DROPPED if cost > costs.TOKEN else cost, key) for cost, key in keys]
-        arbitrary = costs.TOKEN_DROPPED if is_token else costs.LITERAL if "[" in (old_key or "") else _ARBITRARY
-        keys.append((arbitrary, _arbitrary(utility, target, old_key)))
+        habit = self.habits.of(utility.scale) if self.habits and target.family != "color" else Habit()
+        was_arbitrary = "[" in (old_key or "")
+        arbitrary = _arbitrary(utility, target, old_key if was_arbitrary else habit.like)
+        cost = costs.TOKEN_DROPPED if is_token else costs.LITERAL if was_arbitrary else _ARBITRARY
+        if keys and not is_token and dimension(target.value):
+            step = min(keys)[1]
+            # Where a step stood, its author counts in steps.
+            is_free = not old_key or was_arbitrary or is_between_steps(step)
+            cost = _BY_HABIT if is_free and habit.spells_out(step, arbitrary) else cost
+        keys.append((cost, arbitrary))
         return [
             (cost, sign + f"{utility.prefix}-{key}".rstrip("-")) for cost, key in sorted(keys, key=lambda at: at[0])
         ]
@@ -94,9 +103,8 @@ class Chooser:
         unit = length(self.resolve(self.theme.variables.get("--spacing", "")), target.units)
         if not unit or not self.theme.counts_in_spacing(utility.scale) or (size / unit) % 0.25:
             return []
-        steps = size / unit
-        stride = next(stride for most, stride in _USUAL_STRIDES if steps <= most)
-        return [(_BETWEEN_STEPS if steps % stride else _OF_THE_SCALE - 0.1, number(steps, 3))]
+        key = number(size / unit, 3)
+        return [(_BETWEEN_STEPS if is_between_steps(key) else _OF_THE_SCALE - 0.1, key)]
 
     def best(self, longhand: str, target: TargetValue) -> Choice:
         """For one longhand, or for one of Tailwind's own variables."""
@@ -139,8 +147,8 @@ class Chooser:
         ]
 
 
-def _arbitrary(utility: Utility, target: TargetValue, old_key: str | None) -> str:
-    old = re.fullmatch(r"\[(.*)\]", old_key or "")
+def _arbitrary(utility: Utility, target: TargetValue, like_key: str | None) -> str:
+    old = re.fullmatch(r"\[(.*)\]", like_key or "")
     like = old[1] if old and (dimension(old[1]) or color(old[1])) else ""
     hint = "family-name:" if utility.scale == "fontFamily" and target.value[0].isdigit() else ""
     literal = replace(target, like=like).literal

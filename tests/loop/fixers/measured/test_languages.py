@@ -271,13 +271,16 @@ async def test_tailwind_keeps_to_pixels_where_they_stood_and_no_usual_step_fits(
     await check(renderer, app, {"Card.jsx": jsx(markup)}, {"p": values})
 
 
-async def test_an_omission_in_a_component_is_not_made_up_for_by_a_caller_that_styles_nothing(renderer, app):
+@pytest.mark.parametrize(("given", "is_edited"), [("", False), ("mt-2", False), ("rounded-tl-sm", True)])
+async def test_a_caller_makes_up_for_an_omission_only_if_it_sets_the_like(renderer, app, given, is_edited):
     button = "export const Button = ({ className }) => <b className={['p-2', className].join(' ')}>A</b>;"
-    files = {"Card.jsx": jsx("<div><Button /></div>", 'import { Button } from "./Button";'), "Button.jsx": button}
-    write_files(app, {f"src/omission/{name}": text for name, text in files.items()})
-    case = wanting(app, {"b": {"border-radius": "4px"}}, "src/omission/Card.jsx")
-    edits = await attempt(renderer, case, protected=["src/omission/Button.jsx"])
-    assert (edits.files, len(edits.suggestions)) == ((), 1)
+    markup = f'<div><Button className="{given}" /></div>' if given else "<div><Button /></div>"
+    folder = f"src/case{next(NUMBERS)}"
+    files = {"Card.jsx": jsx(markup, 'import { Button } from "./Button";'), "Button.jsx": button}
+    write_files(app, {f"{folder}/{name}": text for name, text in files.items()})
+    case = wanting(app, {"b": {"border-bottom-right-radius": "4px"}}, f"{folder}/Card.jsx")
+    edits = await attempt(renderer, case, protected=[f"{folder}/Button.jsx"])
+    assert (len(edits.files), len(edits.suggestions)) == (is_edited, not is_edited)
 
 
 async def test_an_arbitrary_size_keeps_the_line_height_that_its_step_gave(renderer, app):
