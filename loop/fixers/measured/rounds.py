@@ -10,7 +10,7 @@ from pathlib import Path
 
 from fixui.loop.fixers.base import Brief
 from fixui.loop.fixers.measured.report import change_of, suggestion_of
-from fixui.loop.fixers.measured.search import CONTESTED, Search
+from fixui.loop.fixers.measured.search import CONTESTED, Course, Search
 from fixui.loop.fixers.measured.sharing import Sharing
 from fixui.loop.fixers.measured.trials import Measurement, Repair, Symptom, TrialPages, open_pages, symptoms
 from fixui.loop.fixers.measured.unshown import harms_to_desktop
@@ -31,7 +31,6 @@ Risks = dict[frozenset[TextEdit], str]
 FAILS_CHECK = "The check command fails with it."
 _NO_CURE = "It does something else on a fresh load."
 _MOST_ROUNDS = 40
-_MOST_TRIALS = 600
 _FAR_OFF = "The page is too far from the design, in structure or in words, for its values to be compared."
 
 
@@ -69,10 +68,7 @@ class Rounds:
     kept: list[tuple[Repair, Change]] = field(default_factory=list)
     suggestions: list[Suggestion] = field(default_factory=list)
     obstacles: list[str] = field(default_factory=list)
-    _hopeless: set[object] = field(default_factory=set)
-    _near: set[int] = field(default_factory=set)
-    _trials_left: int = _MOST_TRIALS
-    _most_repairs: int = sys.maxsize
+    _course: Course = field(default_factory=Course)
     _pending: _Written | None = None
 
     async def run(self) -> None:
@@ -117,20 +113,8 @@ class Rounds:
             tracer.themed, tracer.expected = survey.themed, measurement.expected_in(case)
             tracer.among_siblings = survey.plan.among_siblings
             tracer.has_other_widths = len(widths) > 1
-        search = Search(
-            pages,
-            measurement,
-            own_cases,
-            sharing,
-            self._risk,
-            self._explained(measurement),
-            self._hopeless,
-            self._near,
-            self._trials_left,
-            self._most_repairs,
-        )
+        search = Search(pages, measurement, own_cases, sharing, self._risk, self._explained(measurement), self._course)
         await search.run()
-        self._trials_left = search.trials_left
         self.suggestions = [suggestion_of(each, sharing) for each in search.suggestions if each.patch.risk != _NO_CURE]
         if search.unjudgeable:
             self.obstacles.append(
@@ -209,7 +193,7 @@ class Rounds:
         edits = {frozenset(each.patch.edits) for each in suspects or written.repairs}
         if len(edits) == 1:
             self.risks[edits.pop()] = reason
-        self._most_repairs = max(len(written.repairs) // 2, 1) if edits else sys.maxsize
+        self._course.most_repairs = max(len(written.repairs) // 2, 1) if edits else sys.maxsize
         return True
 
     def _restore(self) -> None:

@@ -1,5 +1,6 @@
 """Finds, in the pages of one load, an edit at the cause of each finding, or else a suggestion."""
 
+import sys
 from collections.abc import AsyncIterator, Callable, Iterable, Sequence
 from contextlib import aclosing
 from dataclasses import dataclass, field, replace
@@ -24,6 +25,7 @@ Group = tuple[int, tuple[Finding, ...]]  # a case, and findings of it that go to
 # "helps": it leaves something, or uncovers something. "contested": its source is right for something else.
 Result = Literal["cures", "helps", "contested", "fails"]
 
+_MOST_TRIALS = 600
 _TRIALS_PER_GROUP = 30
 _TRIALS_FOR_A_SUGGESTION = 4
 # Once a patch helps but leaves something, those that cost this much more are still tried for a clean cure.
@@ -37,6 +39,16 @@ class _OutdatedError(Exception):
 
 
 @dataclass
+class Course:
+    """What the searches of one attempt hand on, from load to load."""
+
+    hopeless: set[object] = field(default_factory=set)  # groups for which no load has found anything
+    near: set[int] = field(default_factory=set)  # the cases that have been seen not to be far off
+    trials_left: int = _MOST_TRIALS
+    most_repairs: int = sys.maxsize
+
+
+@dataclass
 class Search:
     pages: TrialPages
     measurement: Measurement  # with the repairs so far
@@ -44,10 +56,7 @@ class Search:
     sharing: Sharing
     known_risk: Callable[[Patch], str]  # what earlier loads and attempts have shown
     explained: set[Symptom]  # by a prop or the mount, so that no style is at fault
-    hopeless: set[object]  # groups for which no load has found anything
-    near: set[int]  # the cases that have been seen not to be far off
-    trials_left: int
-    most_repairs: int
+    course: Course
     repairs: list[Repair] = field(default_factory=list)
     suggestions: list[Repair] = field(default_factory=list)
     unjudgeable: str | None = None  # why the page couldn't be judged with some patch, such as a missing font
@@ -56,7 +65,7 @@ class Search:
     _uncovered: dict[Repair, set[Symptom]] = field(default_factory=dict)
 
     async def run(self) -> None:
-        groups = [each for each in self._groups() if _key(each) not in self.hopeless]
+        groups = [each for each in self._groups() if _key(each) not in self.course.hopeless]
         if sum(len(findings[0].places) for _, findings in groups) > 1:
             await self._blame_tokens(groups)
         if len(groups) > 1:
@@ -70,35 +79,35 @@ class Search:
         await pruning.run()
         # With nothing to write, another load would find the same repairs again, and never what waits behind them.
         self.is_held_up = bool(self.repairs) and not (pruning.repairs or self.is_exhausted)
-        self.hopeless.update(_key((each.case, each.findings)) for each in self.repairs if self.is_held_up)
+        self.course.hopeless.update(_key((each.case, each.findings)) for each in self.repairs if self.is_held_up)
         self.repairs, self.measurement = pruning.repairs, pruning.measurement
         found = (*self.suggestions, *pruning.suggestions)
         self.suggestions = [each for each in found if each.symptoms & self.measurement.symptoms]
 
     async def _one_by_one(self) -> None:
         tried: set[frozenset[Symptom]] = set()
-        while self.trials_left > 0:
+        while self.course.trials_left > 0:
             suggested = {symptom for each in self.suggestions for symptom in each.symptoms}
             groups = [each for case, group in self._groups() for each in _whole_then_singly(case, group)]
             untried = (each for each in groups if frozenset(symptoms(*each)) not in tried)
             group = next((each for each in untried if not symptoms(*each) <= suggested), None)
             if group is None:
                 return
-            if len(self.repairs) >= self.most_repairs:
+            if len(self.repairs) >= self.course.most_repairs:
                 raise _OutdatedError
             tried.add(frozenset(symptoms(*group)))
             key = _key(group)
             found = len(self.repairs), len(self.suggestions)
-            if key not in self.hopeless:
+            if key not in self.course.hopeless:
                 await self._cure(group)
             if found == (len(self.repairs), len(self.suggestions)):
-                self.hopeless.add(key)
+                self.course.hopeless.add(key)
 
     def trust(self, case: int) -> Trust:
         design = self.pages.cases[case].reference.design
-        trust = Trust(self.measurement.verdicts[case], design, was_near=case in self.near)
+        trust = Trust(self.measurement.verdicts[case], design, was_near=case in self.course.near)
         if not trust.is_far_off:
-            self.near.add(case)
+            self.course.near.add(case)
         return trust
 
     def _groups(self) -> list[Group]:
@@ -142,7 +151,7 @@ class Search:
         chosen: list[Repair] = []
         for case, findings in groups:
             candidates = await self._candidates((case, findings)) if findings[0].check != Check.GEOMETRY else None
-            if not candidates or len(chosen) >= self.most_repairs:
+            if not candidates or len(chosen) >= self.course.most_repairs:
                 continue
             async with aclosing(candidates.safe()) as safe:
                 first = await anext(safe, None)
@@ -161,9 +170,9 @@ class Search:
             return
         is_contested = False
         best: tuple[Repair, Measurement] | None = None
-        last_trial = max(self.trials_left - _TRIALS_PER_GROUP, 0)
+        last_trial = max(self.course.trials_left - _TRIALS_PER_GROUP, 0)
         async for candidate in candidates.safe():
-            if self.trials_left <= last_trial or (
+            if self.course.trials_left <= last_trial or (
                 best and candidate.patch.cost > best[0].patch.cost + _WORTH_A_CLEAN_CURE
             ):
                 break
@@ -244,7 +253,7 @@ class Search:
         return "helps" if after.is_better_than(before) or (finding.check == Check.TYPE and not left) else "fails", after
 
     async def _trial(self, repairs: list[Repair]) -> Measurement:
-        self.trials_left -= 1
+        self.course.trials_left -= 1
         after = await self.pages.trial(repairs, self.measurement)
         for now, before in zip(after.verdicts, self.measurement.verdicts, strict=True):
             if now.outcome == "undetermined" != before.outcome:
