@@ -37,7 +37,7 @@ def plan_fonts(fonts: dict[str, Faces], project_style: ProjectStyle, files: Sour
 
 
 def _for_page(family: str, faces: Faces, project_style: ProjectStyle, files: SourceFiles, plan: FontPlan) -> str | None:
-    everywhere = files.some(files.paths, (".css",))
+    everywhere = files.every((".css",))
     linked = [each for page in project_style.entries for each in files.imports(page)]
     if sheet := next((each for each in (*linked, *everywhere) if each in everywhere and _declares(each, family)), None):
         plan.links += [url] if (url := project_style.url(sheet.path)) not in plan.links else []

@@ -136,6 +136,7 @@ class SourceFiles:
         self.workspace = workspace
         self._read: dict[str, SourceFile | None] = {}
         self._imports: dict[Path, list[SourceFile]] = {}
+        self._of_kind: dict[tuple[str, ...], list[SourceFile]] = {}
         self._listed: set[str] = set()  # no links: the workspace has vouched for them, and they need no resolving
 
     def get(self, path: Path | None) -> SourceFile | None:
@@ -166,6 +167,12 @@ class SourceFiles:
     def some(self, paths: Iterable[Path | None], suffixes: tuple[str, ...]) -> list[SourceFile]:
         files = (self.get(path) for path in paths if path and str(path).lower().endswith(suffixes))
         return list(dict.fromkeys(file for file in files if file))
+
+    def every(self, suffixes: tuple[str, ...]) -> list[SourceFile]:
+        """In the repository."""
+        if suffixes not in self._of_kind:
+            self._of_kind[suffixes] = self.some(self.paths, suffixes)
+        return self._of_kind[suffixes]
 
     @cached_property
     def paths(self) -> list[Path]:

@@ -65,11 +65,10 @@ def served_at(files: SourceFiles, file: SourceFile, offset: int) -> Served:
         return Served(
             selector or file.path.name, frozenset(each.path for each in loaders), names=frozenset([file.path.stem])
         )
-    scope = loaders if ".module." in file.path.name else files.some(files.paths, TEMPLATES)
+    scope = loaders if ".module." in file.path.name else files.every(TEMPLATES)
     # A component gets whatever sheets its app loads, but a page only its own.
-    scope = [
-        each for each in scope if each.path.suffix not in PAGES or file in files.closure([each], STYLESHEETS + SCRIPTS)
-    ]
+    strangers = {each for each in files.every(PAGES) if file not in files.closure([each], STYLESHEETS + SCRIPTS)}
+    scope = [each for each in scope if each not in strangers]
     # The rarest class says best whose rule it is.
     mentions: dict[SourceFile, list[int]] = min(
         filter(None, (_mentions(scope, name) for name in classes)), key=len, default={each: [] for each in loaders}
@@ -123,7 +122,7 @@ def _served_by_code(files: SourceFiles, file: SourceFile, offsets: list[int]) ->
     named = re.compile("|".join(rf"(?<![\w$/]){re.escape(name)}(?![\w$])" for name in names or [stem]))
     users = [each.path for each in _importers(files, file, named, is_whole)]
     if file.path.suffix in COMPONENTS:  # some frameworks import components by themselves
-        users += [each.path for each in files.some(files.paths, COMPONENTS) if f"<{stem}" in each.text]
+        users += [each.path for each in files.every(COMPONENTS) if f"<{stem}" in each.text]
     components = [name for name in names if name[0].isupper()]
     is_published = any(_SHOWS_IT.search(path.name) for path in users)
     name = (components or names or [stem])[0]
@@ -157,11 +156,10 @@ def _importers(
     """Those that import or link the file, or, through an index, something of it that is `named`."""
     modules = {file.path.name.partition(".")[0].lstrip("_"), *([file.path.parent.name] if _is_index(file) else [])}
     found = []
-    for other in files.some(files.paths, STYLESHEETS + TEMPLATES):
-        if other is file or _is_index(other):
-            continue
+    for other in files.every(STYLESHEETS + TEMPLATES):
         has_name = named is not None and named.search(other.text) is not None
-        if has_name or (is_whole and any(name in other.text for name in modules)):
+        may_import = has_name or (is_whole and any(map(other.text.__contains__, modules)))
+        if may_import and other is not file and not _is_index(other):
             imported = list(files.imports(other))
             for index in imported if has_name else []:
                 imported += [each for each in files.imports(index) if each not in imported] if _is_index(index) else []
@@ -185,7 +183,7 @@ def _in_product(paths: Iterable[Path]) -> frozenset[Path]:
 
 def users_of_token(files: SourceFiles, name: str) -> set[Path]:
     """The files that refer to a custom property, a Sass variable, a constant, a theme's step or an alias of it."""
-    sources, names, found = files.some(files.paths, STYLESHEETS + TEMPLATES), [name], set[Path]()
+    sources, names, found = files.every(STYLESHEETS + TEMPLATES), [name], set[Path]()
     for each in names:
         reference = rf"(?<![\w-]){re.escape(each)}(?![\w-]|\s*:)"
         step = _THEME_NAMESPACE.sub("", each).lstrip("-").partition("--")[0]

@@ -70,7 +70,7 @@ def _files_of(context: Context, sheet: Sheet) -> list[SourceFile]:
     files = context.files
     if sheet.file and sheet.text.replace("\r\n", "\n").lstrip("\ufeff") in sheet.file.text:
         return sheet.files
-    return files.closure(sheet.files, STYLESHEETS) or files.some(files.paths, STYLESHEETS)
+    return files.closure(sheet.files, STYLESHEETS) or files.every(STYLESHEETS)
 
 
 async def source_statements(

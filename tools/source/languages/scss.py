@@ -82,7 +82,7 @@ def _defined_in(file: SourceFile, block: Block, before: int | None = None) -> It
 
 def _injected(files: SourceFiles, name: str) -> Definition | None:
     """A bundler can put a partial before every file, with no import to show for it."""
-    partials = [file for file in files.some(files.paths, (".scss",)) if f"{name}:" in file.text]
+    partials = [file for file in files.every((".scss",)) if f"{name}:" in file.text]
     return next((each for file in partials for each in _defined_in(file, file.sheets[0]) if each.name == name), None)
 
 
