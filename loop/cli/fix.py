@@ -8,7 +8,7 @@ import typer
 
 from fixui.loop.cli import options
 from fixui.loop.cli.running import print_json, shown_progress
-from fixui.loop.cli.startup import open_session, preload_fixers
+from fixui.loop.cli.startup import open_session, preload_for
 from fixui.loop.jobs.request import Request
 
 if TYPE_CHECKING:
@@ -45,7 +45,7 @@ async def command(
             await asyncio.to_thread(session.require_repository)  # before a read of Figma is spent
             await asyncio.to_thread(session.require_fixers, ())
             job = await session.plan(request)
-            preload_fixers()
+            preload_for(job, fixing=True)
             run = session.start_run()
             await session.fix(job, run)
     except BaseException as problem:

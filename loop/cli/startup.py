@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from fixui.loop.jobs.job import Job
     from fixui.loop.jobs.progress import Progress
     from fixui.loop.jobs.request import Request
     from fixui.loop.session import Session
@@ -56,9 +57,14 @@ async def open_session(request: "Request", renderer: "Renderer", progress: "Prog
     return await asyncio.to_thread(opened)
 
 
-def preload_fixers() -> None:
-    """Imports what a repair will need, while the first verdict waits for the browser."""
+def preload_for(job: "Job", *, fixing: bool = False) -> None:
+    """Imports what the job will need, while its first verdict waits for the browser."""
     import asyncio
 
-    modules = ("fixui.tools.source.locate", "fixui.loop.fixers.measured")
-    asyncio.get_running_loop().run_in_executor(None, lambda: [importlib.import_module(name) for name in modules])
+    def load() -> None:
+        if any(case.reference.design and case.reference.design.snapshot.images for case in job.cases):
+            from skimage.metrics import structural_similarity  # noqa: F401 (it brings SciPy along)
+        for name in ("fixui.tools.source.locate", "fixui.loop.fixers.measured") if fixing else ():
+            importlib.import_module(name)
+
+    asyncio.get_running_loop().run_in_executor(None, load)

@@ -8,7 +8,7 @@ import typer
 
 from fixui.loop.cli import options
 from fixui.loop.cli.running import print_json, shown_progress
-from fixui.loop.cli.startup import open_session
+from fixui.loop.cli.startup import open_session, preload_for
 from fixui.loop.jobs.request import Request
 
 if TYPE_CHECKING:
@@ -38,6 +38,7 @@ async def command(
         session = await open_session(request, context.obj, progress)
         session.start_server_for(request)
         job = await session.plan(request)
+        preload_for(job)
         judgement = await session.verify(job)
     _report(session.project, job, judgement, _save_picture(job, judgement, image), as_json)
     return options.EXIT_STATUS[judgement.outcome]

@@ -79,6 +79,8 @@ export function mounting(actions, firstTarget) {
     const mount = { ...wanted, code: await entryCode(file, ids) };
     const id = createHash("sha256").update(JSON.stringify(mount)).digest("hex").slice(0, 16);
     mounts.set(id, mount);
+    // Compiled while the browser gets ready. The providers may not be wanted, and the rest is the same with them.
+    if (!ids.length) void server.environments.client.warmupRequest(`${MODULE}${id}.js`);
     return { ...actions.edition(), path: `${PAGE}${id}.html` };
   };
   actions.alsoRead = () => [pageFile(), ...read].filter(Boolean);
@@ -91,7 +93,8 @@ export function mounting(actions, firstTarget) {
     try {
       const page = await server.transformIndexHtml("/index.html", appPage().replace(MODULE_SCRIPT, ""));
       response.setHeader("Content-Type", "text/html; charset=utf-8");
-      response.end(`${page}<script type="module">__fixui.mount(${call})</script>`);
+      const preload = `<link rel="modulepreload" href="${MODULE}${id}.js">`;
+      response.end(`${page}${preload}<script type="module">__fixui.mount(${call})</script>`);
     } catch (error) {
       next(error);
     }

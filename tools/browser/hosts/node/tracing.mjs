@@ -3,6 +3,7 @@ import fs from "node:fs";
 
 const TRACED = "\0fixui-traced:";
 const JSX_RUNTIME = /^[\w@][^:]*\/jsx-dev-runtime$/;
+const PACKAGE_SCRIPT = /\/node_modules\/[^?]*\.m?js(\?v=\w+)?$/;
 const SVELTE_COMPONENT = /function [\w$]+\(\$\$anchor, \$\$props\) \{(?=\s*\$\.check_target)/;
 const VUE_BUILT_INS = /^(transition(-?group)?|teleport|keep-?alive|suspense)$/i;
 const [ELEMENT, TEXT, ATTRIBUTE] = [1, 2, 6]; // Vue's kinds of node
@@ -28,7 +29,17 @@ const svelteProps = {
   },
 };
 
-export const tracing = () => [tagPlaces(), svelteProps];
+/** Nothing is traced into a package, and a source map would make its script three times as long. */
+const unmappedPackages = {
+  name: "fixui:unmapped-packages",
+  enforce: "pre",
+  transform(code, id) {
+    // Vite takes the map only from a plugin that has changed the code.
+    if (PACKAGE_SCRIPT.test(id)) return { code: `${code}\n`, map: { mappings: "" } };
+  },
+};
+
+export const tracing = () => [tagPlaces(), svelteProps, unmappedPackages];
 
 function tagPlaces() {
   return {
