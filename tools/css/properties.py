@@ -63,6 +63,7 @@ _BY_KIND: dict[str, tuple[str, ...]] = {
     "flex-flow": ("flex-direction", "flex-wrap"),
 }
 
+IN_EM = ("line-height", "letter-spacing")  # these go by the font size
 INHERITED = frozenset(
     {
         *_BY_KIND["font"],

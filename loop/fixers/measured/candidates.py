@@ -9,7 +9,7 @@ from itertools import count
 from fixui.loop.fixers.measured.finding_groups import is_layout, remedies_for, widened
 from fixui.loop.fixers.measured.remedies.base import FindingGroup, Remedy, Remove, Rename, Step
 from fixui.loop.fixers.measured.stated import is_typed_in, writes_stated_values
-from fixui.loop.fixers.measured.unshown import risk_to_gutter
+from fixui.loop.fixers.measured.unshown import risk_in_narrower_windows
 from fixui.tools.source.files.patches import Patch, TextEdit, together
 from fixui.tools.source.rewriting.assign import assign, remove
 from fixui.tools.source.rewriting.text import reword
@@ -96,7 +96,8 @@ class Candidates:
         parts = [await self._patches(step, may_add) for step in remedy.steps]
         for patch in together(parts) if parts else []:
             priced = replace(
-                patch.at_risk(remedy.risk or risk_to_gutter(remedy)), cost=remedy.cost + patch.cost * len(parts)
+                patch.at_risk(remedy.risk or risk_in_narrower_windows(remedy)),
+                cost=remedy.cost + patch.cost * len(parts),
             )
             self._offer(Candidate(priced, remedy.is_direct))
 

@@ -16,7 +16,6 @@ from fixui.tools.source.values import costs
 
 Remedies = Callable[[FindingGroup], Iterator[Remedy]]
 
-IN_EM = ("line-height", "letter-spacing")
 _NO_PROPERTY = ("matches", "overflow", "contrast", "lines", "font-face")
 _MOST_CHILDREN = 4
 

@@ -3,8 +3,9 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 
-from fixui.loop.fixers.measured.finding_groups import IN_EM, is_layout
+from fixui.loop.fixers.measured.finding_groups import is_layout
 from fixui.loop.fixers.measured.trials import Measurement, Repair, Symptom, TrialPages, symptoms
+from fixui.tools.css.properties import IN_EM
 from fixui.tools.gate.check_table import Check
 
 _NOTICEABLE_DRIFT = 4.0

@@ -7,13 +7,14 @@ from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from fixui.loop.fixers.measured.candidates import Candidate, Candidates
-from fixui.loop.fixers.measured.finding_groups import IN_EM, group_of, grouped, is_layout
+from fixui.loop.fixers.measured.finding_groups import group_of, grouped, is_layout
 from fixui.loop.fixers.measured.pruning import Pruning
 from fixui.loop.fixers.measured.sharing import Sharing, is_overridden
 from fixui.loop.fixers.measured.stated import is_as_stated
 from fixui.loop.fixers.measured.trials import Measurement, Repair, Symptom, TrialPages, is_worse, symptoms
 from fixui.loop.fixers.measured.trust import Trust
 from fixui.loop.fixers.measured.unshown import risk_among_siblings, risk_to_cover
+from fixui.tools.css.properties import IN_EM
 from fixui.tools.gate.check_table import Check
 from fixui.tools.gate.verdict import Finding, Verdict
 from fixui.tools.source.files.patches import Patch

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import chain
 
-from fixui.tools.css.properties import family
+from fixui.tools.css.properties import IN_EM, family
 from fixui.tools.css.values import Units, color, length, same
 from fixui.tools.source.bystanders.survey import Look, Situation, Subject, Survey
 from fixui.tools.source.values.kin import Kin, kin_of
@@ -13,7 +13,6 @@ from fixui.tools.source.values.kin import Kin, kin_of
 Expected = Mapping[str, Mapping[str, str]]  # values by longhand, by an element's path
 
 _NOTICEABLE = 2.0  # delta E: a hover colour that is nearer than this to the resting one is as good as lost
-_BY_SIZE = ("letter-spacing", "line-height")
 _UNSHOWN = "The {name} of {subject} changes {where}, which the design doesn't show."
 _NOTHING = ("none", "rgba(0, 0, 0, 0)")
 
@@ -167,7 +166,7 @@ def _harm(pair: _Pair, corrected: Collection[str], expected: Mapping[str, str]) 
         stray += pair.repainted_there()
     if pair.situation.kind == "width" and pair.other_after.get("font-size") != pair.after.get("font-size"):
         # Pixels that suit one size of type say nothing of another.
-        stray += [name for name in _BY_SIZE if name in changed and pair.shares_pixels(name)]
+        stray += [name for name in IN_EM if name in changed and pair.shares_pixels(name)]
     if stray:
         return harm(stray, _UNSHOWN)
     return None

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 
 from fixui.tools.css.pieces import Piece
-from fixui.tools.css.properties import longhands
+from fixui.tools.css.properties import IN_EM, longhands
 from fixui.tools.css.values import length
 from fixui.tools.source.files.patches import Patch, Restyle, RuleChange, TextEdit, dearer
 from fixui.tools.source.files.source_files import SCRIPTS
@@ -18,7 +18,7 @@ from fixui.tools.source.languages.objects import WrittenEntry
 from fixui.tools.source.languages.rule_matching import source_rules
 from fixui.tools.source.rendered.cascade import Declaration, Rule, Styled
 from fixui.tools.source.rendered.context import Context, Use
-from fixui.tools.source.tailwind.changing import changed_classes
+from fixui.tools.source.tailwind.changing import beside_its_size, changed_classes
 from fixui.tools.source.tailwind.choosing import Chooser
 from fixui.tools.source.tailwind.habits import Habits
 from fixui.tools.source.tailwind.lists import ClassList, class_lists
@@ -77,9 +77,11 @@ class WrittenClass(SourceDeclaration):
         owner = self.rendered.owner
         found = []
         wrong = self.context.expected.get(owner.ref.path, {})
-        for option in changed_classes(self.chooser(), self.class_name, self.utility, self, splices, goal, wrong):
+        chooser, old = self.chooser(), self.class_name
+        options = changed_classes(chooser, old, self.utility, self, splices, goal, wrong)
+        for option in [*options, *beside_its_size(chooser, old, _variants_of_size(owner, goal), goal)]:
             styles = tuple({**{name: target.value for name, target in goal.items()}, **option.also}.items())
-            edit = self.place.replaced(str(self.class_name), option.classes)
+            edit = self.place.extended(option.added) if option.added else self.place.replaced(str(old), option.classes)
             found.append(
                 Patch(
                     (edit,),
@@ -217,7 +219,8 @@ class Tailwind:
         cost = costs.ADDED + max(cost for cost, _ in choices)
         cost += costs.INDIRECT * await self._is_styled_otherwise(element)
         found = []
-        for rank, variant in enumerate(self._variants(theme)):
+        of_size = _variants_of_size(element, goal).removeprefix(theme.prefix)
+        for rank, variant in enumerate(dict.fromkeys([*self._variants(theme), of_size])):
             is_namespaced = theme.version < 4
             blank = ClassName(theme.prefix * (not is_namespaced) + variant + pseudo, "", theme.prefix * is_namespaced)
             classes = " ".join(str(blank.becoming(name)) for _, name in choices)
@@ -278,6 +281,13 @@ def _unfitness(place: ClassList, element: Styled, goal: Goal, classes: str) -> t
 
 def _has_kin(place: ClassList, element: Styled, goal: Goal) -> bool:
     return bool({*map(kin_of, goal)} & kin_in(_rules_of({*place.names}, element)))
+
+
+def _variants_of_size(element: Styled, goal: Goal) -> str:
+    """Those of the class that sets the font size, for a goal that goes by that size."""
+    size = element.own("font-size") if {*goal} <= {*IN_EM} else None
+    names = _classes_in(size.rule.selector) & {*element.classes} if size else set()
+    return max((ClassName.read(name).variants for name in names), default="")
 
 
 def _rules_of(classes: set[str], element: Styled) -> list[Rule]:

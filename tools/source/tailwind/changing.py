@@ -1,7 +1,7 @@
 """What one class should become."""
 
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
 from fixui.tools.css.values import amount, length, px
@@ -18,6 +18,7 @@ _STOP_COLORS = ("--tw-gradient-from", "--tw-gradient-to")
 _MOST_CHOICES = 3
 # Less than any other addition: a size's own line height is only a default.
 _LEADING_ADDED = 2.2
+_FOR_ONE_SIZE = 4.0  # after the ways that serve all sizes
 
 
 @dataclass(frozen=True)
@@ -25,6 +26,7 @@ class Option:
     cost: float
     classes: str
     also: dict[str, str] = field(default_factory=dict)  # what else changes with it
+    added: str = ""  # a class that goes at the end of the list
 
 
 def changed_classes(
@@ -54,7 +56,7 @@ def changed_classes(
         return []
     choices = chooser.choices(utility, target, old.key(utility))[:_MOST_CHOICES]
     if utility.scale == "fontSize":
-        return [_size(chooser, old, utility, written, target, choice, wrong) for choice in choices]
+        return [each for choice in choices for each in _sizes(chooser, old, utility, written, target, choice, wrong)]
     return [Option(cost, str(old.becoming(name))) for cost, name in choices]
 
 
@@ -101,7 +103,7 @@ def _sides(chooser: Chooser, old: ClassName, utility: Utility, written: SourceDe
     return [Option(max(cost for cost, _ in chosen) + costs.NEXT_CHOICE, classes)] if chosen else []
 
 
-def _size(
+def _sizes(
     chooser: Chooser,
     old: ClassName,
     utility: Utility,
@@ -109,21 +111,37 @@ def _size(
     target: TargetValue,
     choice: tuple[float, str],
     wrong: Collection[str],
-) -> Option:
+) -> Iterator[Option]:
     """Another font size brings another line height, unless one is stated. An arbitrary size brings none."""
-    new, owner = replace(old.becoming(choice[1]), modifier=old.modifier), written.rendered.owner
+    cost, new, owner = choice[0], replace(old.becoming(choice[1]), modifier=old.modifier), written.rendered.owner
     step = chooser.theme.scales[utility.scale].get(new.key(utility))
     leading, size = owner.own("line-height"), amount(target.value, "font-size", target.units)
     if old.modifier or not size or (leading and leading.rule is not written.rendered.rule):
-        return Option(choice[0], str(new))
-    if not step and leading and "line-height" not in wrong:
+        yield Option(cost, str(new))
+        return
+    is_kept = leading and "line-height" not in wrong
+    if step or not is_kept:
+        height = step and amount(chooser.theme.fill(step.line_height), "line-height", replace(target.units, em=size))
+        yield Option(cost, str(new), {"line-height": px(height)} if height else {})
+    if is_kept:
         kept = owner.computed["line-height"]
         _, name = chooser.best("line-height", TargetValue("line-height", kept, owner.units()))
-        return Option(choice[0], str(replace(new, modifier=name.replace("leading-", "/"))), {"line-height": kept})
-    if not step:
-        return Option(choice[0], str(new))
-    height = amount(chooser.theme.fill(step.line_height), "line-height", replace(target.units, em=size))
-    return Option(choice[0], str(new), {"line-height": px(height)} if height else {})
+        stated = replace(new, modifier=name.replace("leading-", "/"))
+        yield Option(cost + costs.NEXT_CHOICE * bool(step), str(stated), {"line-height": kept})
+
+
+def beside_its_size(chooser: Chooser, old: ClassName, variants: str, goal: Goal) -> list[Option]:
+    """`text-xl md:text-4xl` may need `md:leading-10`, while `old` stays for the smaller size."""
+    utility = next(iter(old.utilities()), None)
+    if len(goal) != 1 or variants == old.variants or not variants or not utility:
+        return []
+    ((longhand, target),) = goal.items()
+    is_replaced = longhand in utility.sets
+    cost, name = (
+        chooser.choices(utility, target, old.key(utility))[0] if is_replaced else chooser.best(longhand, target)
+    )
+    new = replace(old.becoming(name), variants=variants)
+    return [Option(cost + _FOR_ONE_SIZE, str(old), added=str(new))]
 
 
 def _part_of_a_size(chooser: Chooser, old: ClassName, goal: Goal) -> list[Option]:

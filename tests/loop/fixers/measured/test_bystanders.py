@@ -37,6 +37,12 @@ RISKY = {
         {"background-color": "#ffffff"},
         "changes in the theme .dark",
     ),
+    "a gap that only a wide window has room for": (
+        TAG,
+        ".tag { display: flex; column-gap: 100px; }",
+        {"column-gap": "420px"},
+        "may have no room",
+    ),
     "a fixed size for a fluid one": (TAG, ".tag { font-size: 2vw; }", {"font-size": "20px"}, "follows the width"),
     "a class that is named for its value": (
         TAG,

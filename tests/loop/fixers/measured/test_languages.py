@@ -302,3 +302,16 @@ async def test_a_token_is_not_given_up_one_side_at_a_time(renderer, app):
     edits = await attempt(renderer, wanting(app, {"p": {"border-top-color": "#ff00ff"}}, "src/sides/Card.jsx"))
     assert edits.files == ()
     assert "gives up a token" in edits.suggestions[0].risk
+
+
+async def test_a_line_height_or_tracking_in_pixels_goes_with_the_size_that_it_is_for(renderer, app):
+    markup = """<div><h2 className="text-2xl tracking-[-0.8px] md:text-[32px]«→ md:tracking-[-1.5px]»">A</h2>
+    <h3 className="text-2xl md:text-[32px]«→ md:leading-9»">B</h3>
+    <p className="text-base md:text-lg«→ md:tracking-[-0.5px]»">C</p></div>"""
+    rules = {"h2": {"letter-spacing": "-1.5px"}, "h3": {"line-height": "36px"}, "p": {"letter-spacing": "-0.5px"}}
+    await check(renderer, app, {"Card.jsx": jsx(markup)}, rules)
+
+
+async def test_a_step_keeps_the_line_height_that_was_right(renderer, app):
+    markup = '<h3 className="«text-base→text-lg/6»">A</h3>'
+    await check(renderer, app, {"Card.jsx": jsx(markup)}, {"h3": {"font-size": "18px", "line-height": "24px"}})
