@@ -10,6 +10,7 @@ from PIL import Image
 from fixui.tools.figma.model import build_design
 from fixui.tools.gate.design_reference import DesignReference
 from tests.support.designs import Sketch, summary
+from tests.support.layers import solid
 
 
 async def judge_edited(studio, sketch, edit, body=None, css=None):
@@ -296,3 +297,25 @@ async def test_an_inset_box_that_changes_nothing_may_span_a_button_of_another_wi
         Sketch('<div class="pill"><p>Create your very first assignment now</p></div>', css), inset
     )
     assert (verdict.outcome == "pass") == passes, summary(verdict)
+
+
+MARK = Sketch(
+    """<div class="bar" data-size="fixed fixed"><svg class="mark" data-size="fixed fixed">
+    <path d="M0 0h20v20H0z" fill="#00aa00"/><path d="M30 0h20v20H30z"/></svg></div>""",
+    """.bar { display: flex; width: 70px; height: 40px; padding: 10px; background: #eee }
+    .mark { width: 50px; height: 20px; fill: #333333 }""",
+)
+
+
+@pytest.mark.parametrize(("left", "found"), [("#00aa00", []), ("#aa0000", ["pixels"])])
+async def test_a_vector_whose_regions_have_fills_of_their_own_is_not_held_to_one_colour(studio, left, found):
+    regions = [{"path": "M0 0L20 0L20 20L0 20Z", "overrideID": 1}, {"path": "M30 0L50 0L50 20L30 20Z"}]
+    edit = {
+        "fills": [solid("#333333")],
+        "fillGeometry": regions,
+        "fillOverrideTable": {"1": {"fills": [solid("#00aa00")]}},
+    }
+    holes = "linear-gradient(90deg, #000 20px, #0000 20px 30px, #000 30px)"
+    css = MARK.css + f".mark {{ background: linear-gradient(90deg, {left} 50%, #333333 50%); mask-image: {holes} }}"
+    verdict = await judge_edited(studio, MARK, {"mark": edit}, '<div class="bar"><i class="mark"></i></div>', css)
+    assert [each.property for each in verdict.findings] == found

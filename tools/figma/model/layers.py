@@ -100,8 +100,16 @@ class Layer:
         """Whether it puts any ink down itself. A wrapper or a spacer doesn't."""
         if self.text:
             return any(run.characters.strip() and (run.style.fills or self.stroke) for run in self.text.runs)
-        regions = any(contour.fills for contour in self.fill_contours)
-        return regions or bool(self.fills or self.stroke or self.asset or self.backdrop_blur or self.shadows)
+        return bool(self.all_fills or self.stroke or self.asset or self.backdrop_blur or self.shadows)
+
+    @property
+    def all_fills(self) -> tuple[Paint, ...]:
+        """A region of a vector may have its own, in place of the layer's."""
+        if all(each.fills is None for each in self.fill_contours):
+            return self.fills
+        return tuple(
+            paint for each in self.fill_contours for paint in (self.fills if each.fills is None else each.fills)
+        )
 
     @property
     def is_drawing(self) -> bool:

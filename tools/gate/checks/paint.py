@@ -111,7 +111,7 @@ def _rounded(actual: Surface[Element]) -> Element:
 def _drawing(shape: Shape[Layer], partner: Shape[Element], export: Export) -> Iterator[Mismatch]:
     expected, actual = shape.surface, partner.surface
     cut_out = actual.shaped and actual.paints and not shape.group and not expected.owner.stroke
-    if cut_out and (expected.gradients or actual.gradients):
+    if cut_out and expected.owner.all_fills == expected.owner.fills and (expected.gradients or actual.gradients):
         yield from fills.compare(expected, actual)
     elif (
         (expected_color := shape.color)

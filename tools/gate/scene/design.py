@@ -216,7 +216,7 @@ def _drawing(surface: Surface[Layer]) -> Shape[Layer]:
     colors = [
         (name, paint.color if isinstance(paint, Solid) else TRANSPARENT)
         for part in parts
-        for name, paints in (("fill", part.fills), ("stroke", part.stroke.paints if part.stroke else ()))
+        for name, paints in (("fill", part.all_fills), ("stroke", part.stroke.paints if part.stroke else ()))
         for paint in paints
     ]
     inked = [layer] if layer.type == "TRANSFORM_GROUP" else parts  # whose repeats are no layers
