@@ -3,6 +3,7 @@ import pytest
 from fixui.tools.source.files.source_files import SourceFiles
 from fixui.tools.source.files.users import served_at, users_of_token
 from fixui.tools.source.values.catalog import project_tokens, token_for
+from fixui.tools.source.values.declaration import Token
 from fixui.tools.workspace import Workspace
 from tests.support.repairs import write_files
 
@@ -73,3 +74,8 @@ def test_a_rule_serves_the_users_of_the_one_component_that_has_its_class(tmp_pat
         (".text-size-small", ["A.tsx", "Text.tsx"]),
         (".lead", ["B.tsx", "Text.tsx"]),
     ]
+
+
+def test_no_token_stands_for_no_colour():
+    tokens = [Token("--scrollbar-track", "var(--scrollbar-track)", "transparent")]
+    assert token_for(tokens, "border-top-color", "transparent") is None

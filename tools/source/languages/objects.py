@@ -136,10 +136,16 @@ class StyleObjects:
             cost = costs.ADDED + costs.LITERAL + (0 if use.is_own else costs.AT_CALL_SITE)
             if holder:
                 found.append(Patch((extended(use.file, holder, members),), (), cost))
-            elif use.file.path.suffix in SCRIPTS and "style={" in use.file.text and not use.tag.attribute("style"):
+            elif use.file.path.suffix in SCRIPTS and _styles_inline(use.file) and not use.tag.attribute("style"):
                 edit = use.file.with_attribute(use.tag, "style={{ " + ", ".join(members) + " }}")
                 found.append(Patch((edit,), (), cost + costs.RELATED))
         return found
+
+
+def _styles_inline(file: SourceFile) -> bool:
+    """As its habit. Beside classes, an inline style is for the odd value that a script works out."""
+    inline, classed = (sum(bool(tag.attribute(name)) for tag in file.outline.tags) for name in ("style", "className"))
+    return inline > 0 and inline >= classed
 
 
 def property_name(key: str) -> str:

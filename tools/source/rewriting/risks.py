@@ -4,9 +4,9 @@ import re
 from collections.abc import Sequence
 
 from fixui.tools.css.syntax import Block
-from fixui.tools.css.values import color
+from fixui.tools.css.values import is_color
 from fixui.tools.source.files.patches import Patch
-from fixui.tools.source.rendered.cascade import Declaration, Rule, Styled
+from fixui.tools.source.rendered.cascade import Declaration, Rule, hands_down
 from fixui.tools.source.rendered.context import Context
 from fixui.tools.source.values import costs
 from fixui.tools.source.values.declaration import Goal, SourceDeclaration
@@ -40,17 +40,20 @@ def risk_of_removal(context: Context, declaration: Declaration) -> str:
     variables = filter(None, map(declaration.owner.winner, re.findall(r"--[\w-]+", declaration.value)))
     if own := next((each for each in variables if not each.is_global and not each.name.startswith("--tw-")), None):
         return f"It takes away what `{own.name}` is there to set."
+    colors = (each for styled in declaration.owner.lineage() for each in styled.contenders("color") if each.authored)
+    if "var(" in declaration.value and [each for each in colors if not hands_down(each, "color")] == [declaration]:
+        return "It gives up a token for the browser's own colour."
     if _FLUID.search(declaration.owner.resolve(declaration.value)):
         return "It takes away a value that follows the width."
     return risk_of_place(context, declaration)
 
 
-def risk_of_literal(context: Context, element: Styled, patch: Patch) -> str:
-    """Of adding a colour that the project has as a themed token."""
-    added = [color(text) for edit in patch.edits for text in _COLOR.findall(edit.text)]
-    themed = (each for each in element.variables if each.name in context.themed) if added else ()
-    token = next((each for each in themed if (own := color(each.resolved)) and own in added), None)
-    return f"The colour would stay as it is in another theme, where {token.name} changes." if token else ""
+def risk_of_literal(context: Context, patch: Patch, goal: Goal) -> str:
+    """Of a colour where the author had written none, in a project with another theme."""
+    is_paint = any(target.family in ("color", "gradient") for target in goal.values())
+    has_themes = any(is_color(value) for values in context.themed.values() for value in values)
+    is_literal = any(_COLOR.search(edit.text) for edit in patch.edits)
+    return "The colour would stay as it is in another theme." if is_paint and has_themes and is_literal else ""
 
 
 def is_conditional(rule: Rule) -> bool:
@@ -61,7 +64,7 @@ def with_risks_of_spelling(
     context: Context, written: SourceDeclaration, patches: Sequence[Patch], goal: Goal
 ) -> list[Patch]:
     """For the ways in which a language offers to rewrite one declaration."""
-    risks = (_risk_of_spelling(context, written, patch) for patch in patches)
+    risks = (_risk_of_spelling(context, written, patch, goal) for patch in patches)
     return with_risk_of_a_tie([patch.at_risk(risk) for patch, risk in zip(patches, risks, strict=True)], goal)
 
 
@@ -79,7 +82,7 @@ def with_risk_of_a_tie(patches: Sequence[Patch], goal: Goal) -> list[Patch]:
     return [patch.at_risk(risk(patch)) for patch in patches]
 
 
-def _risk_of_spelling(context: Context, written: SourceDeclaration, patch: Patch) -> str:
+def _risk_of_spelling(context: Context, written: SourceDeclaration, patch: Patch, goal: Goal) -> str:
     if patch.cost >= costs.TOKEN_DROPPED:
         return "It gives up a token, and the project has no other with that value and role."
     file = context.files.get(written.file)
@@ -87,6 +90,8 @@ def _risk_of_spelling(context: Context, written: SourceDeclaration, patch: Patch
     old, new = " ".join(file.text[e.start : e.end] for e in edits if file), " ".join(edit.text for edit in edits)
     if _FLUID.search(old) and not _FLUID.search(new):
         return "It puts a fixed value in place of one that follows the width."
+    if old in ("transparent", "none") and (risk := risk_of_literal(context, patch, goal)):
+        return risk
     rule = file.block_at(written.offset) if file and not written.is_token else None
     return _risk_to_name(rule, old, new) if rule else ""
 

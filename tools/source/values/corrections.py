@@ -5,11 +5,19 @@ from collections.abc import Callable, Sequence
 from colorsys import rgb_to_hsv
 from typing import Literal, NamedTuple
 
-from fixui.tools.base.color import Color
+from fixui.tools.base.color import NOTICEABLE, Color
 from fixui.tools.css.values import amount, color
 from fixui.tools.source.values import costs
 from fixui.tools.source.values.declaration import TargetValue, Token
-from fixui.tools.source.values.roles import color_misfit, is_named, is_same_scale, is_step, name_words, role_of
+from fixui.tools.source.values.roles import (
+    color_misfit,
+    is_for_a_state,
+    is_named,
+    is_same_scale,
+    is_step,
+    name_words,
+    role_of,
+)
 from fixui.tools.source.values.tokens import has_value
 
 # Who else wants a token changed in the same way.
@@ -44,6 +52,8 @@ def correction(
         return Correction(costs.TOKEN_AT_FAULT)
     if rival := _rival(token, others, target, blame):
         return _doubted(f"{rival.name} has that value already, and {name} would no longer differ from it.")
+    if state := _state_beside(token, others, target):
+        return _doubted(f"{name} would come to look like {state.name}.")
     by_scale = _by_scale(token, others, target) if old is not None else []
     if old in by_scale:
         return _doubted(f"{name} fits its scale as it is.")
@@ -81,6 +91,16 @@ def _rival(token: Token, others: Sequence[Token], target: TargetValue, blame: Bl
             theirs, own = (color_misfit(each.name, target) for each in (other, token))
             if theirs < min(own + 1.5 * costs.NEXT_CHOICE, costs.TOKEN_DROPPED):
                 return other
+    return None
+
+
+def _state_beside(token: Token, others: Sequence[Token], target: TargetValue) -> Token | None:
+    """Such as `--surface-hover`, which shows on `--surface-soft` only while the two differ."""
+    old, new = color(token.value), color(target.value)
+    for other in (each for each in others if is_same_scale(each.name, token.name) and is_for_a_state(each.name)):
+        theirs = color(other.value)
+        if old and new and theirs and new.distance(theirs) < min(NOTICEABLE, old.distance(theirs) / 2):
+            return other
     return None
 
 

@@ -4,9 +4,10 @@ import re
 from collections.abc import Iterable
 from functools import lru_cache
 
+from fixui.tools.base.color import TRANSPARENT
 from fixui.tools.css.properties import Family
 from fixui.tools.css.shadows import read_shadows, write_shadows
-from fixui.tools.css.values import amount, is_color, same
+from fixui.tools.css.values import amount, color, is_color, same
 from fixui.tools.source.rendered.cascade import Styled
 from fixui.tools.source.values import costs
 from fixui.tools.source.values.declaration import TargetValue, Token
@@ -67,7 +68,8 @@ def has_value(token: Token, target: TargetValue) -> bool:
 
 def matching(tokens: Iterable[Token], target: TargetValue, replaced: str = "") -> list[tuple[float, Token]]:
     """The tokens that have the value and may stand for it, with their costs. `replaced` is the present spelling."""
-    if target.family == "other" or amount(target.value, target.family, target.units) == 0:
+    is_nothing = amount(target.value, target.family, target.units) == 0 or color(target.value) == TRANSPARENT
+    if target.family == "other" or is_nothing:
         return []
     found = []
     for token in tokens:

@@ -43,6 +43,30 @@ RISKY = {
         {"column-gap": "420px"},
         "may have no room",
     ),
+    "a new literal colour beside a theme": (
+        TAG,
+        THEMES + ".tag { color: var(--text-body); }",
+        {"background-color": "#fafafa"},
+        "stay as it is in another theme",
+    ),
+    "a literal for no colour beside a theme": (
+        TAG,
+        THEMES + ".tag { color: var(--text-body); background-color: transparent; }",
+        {"background-color": "#fafafa"},
+        "stay as it is in another theme",
+    ),
+    "a surface that comes to look like its hover": (
+        TAG,
+        ":root { --surface-soft: #f7f8fa; --surface-hover: #f1f1f1; } .tag { background: var(--surface-soft); }",
+        {"background-color": "#f0f0f0"},
+        "",
+    ),
+    "the browser's black for a token": (
+        TAG,
+        ":root { --ink: #b91c1c; } .tag { color: var(--ink); }",
+        {"color": "#000000"},
+        "gives up a token",
+    ),
     "a fixed size for a fluid one": (TAG, ".tag { font-size: 2vw; }", {"font-size": "20px"}, "follows the width"),
     "a class that is named for its value": (
         TAG,
