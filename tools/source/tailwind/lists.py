@@ -9,6 +9,7 @@ from fixui.tools.source.files.templates.outline import Span
 from fixui.tools.source.rendered.cascade import Styled
 from fixui.tools.source.rendered.context import Context, Use
 
+MOST_LISTS = 3  # that are tried for one class
 # tailwind-merge drops some of a list's classes, so not all of them need be on the element.
 _LEAST_SHARE = 0.4
 
