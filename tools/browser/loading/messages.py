@@ -116,7 +116,10 @@ def absent(view: "View") -> RenderError:
             "save one with `playwright open --save-storage=FILE URL`, and name it as login_state in fixui.toml."
         )
     if mount.selector:
-        return RenderError(f"{name_of(mount)}: nothing on the page matches the selector {mount.selector}.")
+        return RenderError(
+            f"{name_of(mount)}: nothing on the page matches the selector {mount.selector}. "
+            "If it shows only once data has arrived, set `wait_for` in fixui.toml to the same selector."
+        )
     return RenderError(f"{name_of(mount)} renders nothing.{_cure(mount, 'undefined')}")
 
 
