@@ -142,10 +142,12 @@
   for (const subject of subjects) {
     for (const name of subject.classList) {
       const [stem, family] = [stemOf(name), families.get(stemOf(name))];
-      const isModifier = /\d$/.test(name) || AXIS.test(stem) || [...subject.classList].some((base) => base !== name && name.startsWith(base));
+      // All classes of a CSS module may have one stem, so a modifier's kin are those of its base.
+      const base = [...subject.classList].find((each) => each !== name && name.startsWith(each));
+      const isModifier = /\d$/.test(name) || AXIS.test(stem) || base;
       for (const [other, properties] of family?.has(name) && isModifier ? family : []) {
         const isAlternative = !subject.classList.contains(other) && properties.some((each) => family.get(name).includes(each));
-        if (isAlternative) add("variant", subject, [`.${name}`, `.${other}`], `.${other}`);
+        if (isAlternative && other.startsWith(base ?? stem)) add("variant", subject, [`.${name}`, `.${other}`], `.${other}`);
       }
     }
   }

@@ -329,3 +329,12 @@ async def test_no_text_is_aligned_while_its_box_is_wrong(renderer, tmp_path):
     write_files(tmp_path, {"index.html": page(TAG), "styles.css": css})
     case = wanting(tmp_path, {"b": {"padding-left": "8px", "text-align": "left"}})
     assert (await attempt(renderer, case, props=False)).files == ()
+
+
+async def test_the_other_classes_of_a_module_are_no_variants(renderer, tmp_path):
+    css = """.Nav__x__link { font-size: 11px; } .Nav__x__linkActive { color: #fff; }
+    .Nav__x__create { color: #eee; } .Nav__x__linkQuiet { color: #999; }"""
+    write_files(tmp_path, {"index.html": page('<b class="Nav__x__link Nav__x__linkActive">A</b>'), "styles.css": css})
+    async with renderer.open(wanting(tmp_path, {}).mount) as view:
+        survey = await first_survey(view)
+    assert [each.name for each in survey.plan.marked if each.kind == "variant"] == [".Nav__x__linkQuiet"]
