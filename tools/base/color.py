@@ -7,8 +7,6 @@ import re
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
-NOTICEABLE = 2.0  # delta E: a hover colour that is nearer than this to the resting one is as good as lost
-
 # The two spellings that make up nearly every colour we meet. They spare the gate coloraide's import time.
 _COMPUTED = re.compile(r"rgba?\(([\d.]+), ([\d.]+), ([\d.]+)(?:, ([\d.]+))?\)")
 _HEX = re.compile(r"#(?:[0-9a-f]{2}){3,4}")

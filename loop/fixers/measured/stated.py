@@ -36,7 +36,11 @@ def is_as_stated(group: FindingGroup) -> bool:
 
 def is_typed_in(layer: Layer | None, longhand: str) -> bool:
     """Whether the designer gave the value to this layer alone, by no variable or style."""
-    return layer is not None and kin_of(longhand) not in {kin_of(name) for each in layer.walk() for name in each.bound}
+    if layer is None:
+        return False
+    # The colour of a box's text says nothing of its own fill.
+    layers = [layer] if kin_of(longhand) == "paint" and not layer.is_drawing else layer.walk()
+    return kin_of(longhand) not in {kin_of(name) for each in layers for name in each.bound}
 
 
 def _is_stated(step: Assign, longhand: str, group: FindingGroup) -> bool:

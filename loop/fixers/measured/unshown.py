@@ -13,7 +13,7 @@ from fixui.tools.source.rendered.cascade import Styled
 from fixui.tools.source.values.kin import kin_of
 
 _GUTTERS = ("padding-left", "padding-right")
-_SIDEWAYS = (*_GUTTERS, "margin-left", "margin-right", "column-gap")
+_SIDEWAYS = (*_GUTTERS, "margin-left", "margin-right", "column-gap", "min-width")
 _WIDEST_PHONE = 480
 _SPARE_WIDTH = 128  # half of the usual step between two breakpoints
 
@@ -43,7 +43,7 @@ def risk_in_narrower_windows(remedy: Remedy) -> str:
             return "In a narrower window, that padding is what keeps the content off the edge."
         widened = [name for name in _SIDEWAYS if name in values and (name != "column-gap" or _is_row(element))]
         if sum((length(values[name]) or 0) - element.pixels(name) for name in widened) > _SPARE_WIDTH:
-            return "A narrower window may have no room for that distance."
+            return "A narrower window may have no room for that."
     return ""
 
 

@@ -3,7 +3,8 @@ import pytest
 from fixui.tools.source.files.source_files import SourceFiles
 from fixui.tools.source.files.users import served_at, users_of_token
 from fixui.tools.source.values.catalog import project_tokens, token_for
-from fixui.tools.source.values.declaration import Token
+from fixui.tools.source.values.corrections import correction
+from fixui.tools.source.values.declaration import TargetValue, Token
 from fixui.tools.workspace import Workspace
 from tests.support.repairs import write_files
 
@@ -79,3 +80,14 @@ def test_a_rule_serves_the_users_of_the_one_component_that_has_its_class(tmp_pat
 def test_no_token_stands_for_no_colour():
     tokens = [Token("--scrollbar-track", "var(--scrollbar-track)", "transparent")]
     assert token_for(tokens, "border-top-color", "transparent") is None
+
+
+@pytest.mark.parametrize(
+    ("binding", "is_corrected"),
+    [("Text/Tertiary", True), ("Text/Faint", True), ("Text/Secondary Default", False), ("Background/Dark", False)],
+)
+def test_a_shared_token_is_not_given_the_value_of_another_variable(binding, is_corrected):
+    token, sibling = Token("--text-tertiary", "", "#6b7280"), Token("--text-secondary", "", "#3d4559")
+    target = TargetValue("color", "#5e5e5e", binding=binding)
+    found = correction(token, [sibling], target, is_solved=False, is_shared=lambda: True, blame="declarations")
+    assert (not found.risk) == is_corrected

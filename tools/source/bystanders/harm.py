@@ -5,7 +5,6 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import chain
 
-from fixui.tools.base.color import NOTICEABLE
 from fixui.tools.css.properties import IN_EM, family
 from fixui.tools.css.values import Units, color, length, same
 from fixui.tools.source.bystanders.survey import Look, Situation, Subject, Survey
@@ -13,6 +12,7 @@ from fixui.tools.source.values.kin import Kin, kin_of
 
 Expected = Mapping[str, Mapping[str, str]]  # values by longhand, by an element's path
 
+_NOTICEABLE = 2.0  # delta E: a hover colour that is nearer than this to the resting one is as good as lost
 _UNSHOWN = "The {name} of {subject} changes {where}, which the design doesn't show."
 _NOTHING = ("none", "rgba(0, 0, 0, 0)")
 
@@ -68,7 +68,9 @@ class _Pair:
             is_painted = first and second and first.alpha and second.alpha
             return _distance(first.hex, second.hex) if first and second and is_painted else math.nan
 
-        there = (name for name in self.changed_there() if shift(self.other_before, self.other_after, name) > NOTICEABLE)
+        there = (
+            name for name in self.changed_there() if shift(self.other_before, self.other_after, name) > _NOTICEABLE
+        )
         return [name for name in there if shift(self.before, self.after, name) == 0 and name not in self.untouched()]
 
     def untouched(self) -> list[str]:
@@ -85,7 +87,7 @@ class _Pair:
             _distance(one.get(name, ""), other.get(name, ""))
             for one, other in ((self.before, self.other_before), (self.after, self.other_after))
         )
-        return now == 0 or now < min(NOTICEABLE, was / 2)
+        return now == 0 or now < min(_NOTICEABLE, was / 2)
 
 
 def harms(cases: Sequence[tuple[Survey, Survey]], expected: Sequence[Expected] = ()) -> Iterator[Harm]:

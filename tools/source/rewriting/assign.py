@@ -88,7 +88,12 @@ async def _add(tracer: Tracer, element: Styled, goal: Goal) -> list[Patch]:
         is_override = await _is_set_by_project(tracer, holder, goal)
         for language in tracer.languages:
             added = risks.with_risk_of_a_tie(await language.add(holder, goal), goal)
-            added = [patch.at_risk(risks.risk_of_literal(tracer, patch, goal)) for patch in added]
+            added = [
+                patch.at_risk(
+                    risks.risk_of_literal(tracer, patch, goal) or risks.risk_over_a_token(holder, patch, goal)
+                )
+                for patch in added
+            ]
             added = [
                 replace(
                     _shown(patch, holder, goal),

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from fixui.tools.css.syntax import Block
 from fixui.tools.css.values import is_color
 from fixui.tools.source.files.patches import Patch
-from fixui.tools.source.rendered.cascade import Declaration, Rule, hands_down
+from fixui.tools.source.rendered.cascade import Declaration, Rule, Styled, hands_down
 from fixui.tools.source.rendered.context import Context
 from fixui.tools.source.values import costs
 from fixui.tools.source.values.declaration import Goal, SourceDeclaration
@@ -19,6 +19,7 @@ _STATE = re.compile(
     r"|[.-](dark|active|selected|current|open|disabled|invalid|error|checked)(?![\w-])"
 )
 _COLOR = re.compile(r"#[0-9a-fA-F]{3,8}\b|rgba?\([\d\s.,/]+\)")
+_STOCK_INK = re.compile(r"\btext-(black|white)\b")
 _PROPERTY_WORDS = {"font", "padding", "margin", "gap", "space", "spacing", "radius", "shadow", "width", "height"}
 
 
@@ -54,6 +55,14 @@ def risk_of_literal(context: Context, patch: Patch, goal: Goal) -> str:
     has_themes = any(is_color(value) for values in context.themed.values() for value in values)
     is_literal = any(_COLOR.search(edit.text) for edit in patch.edits)
     return "The colour would stay as it is in another theme." if is_paint and has_themes and is_literal else ""
+
+
+def risk_over_a_token(element: Styled, patch: Patch, goal: Goal) -> str:
+    """Of adding a plain colour to a text that has its component's token by inheritance."""
+    winner = element.winner("color") if "color" in goal else None
+    is_plain = any(_COLOR.search(edit.text) or _STOCK_INK.search(edit.text) for edit in patch.edits)
+    has_token = winner and winner.owner.place != "outside" and "var(" in winner.value
+    return "It gives up the token that the text inherits." if is_plain and has_token else ""
 
 
 def is_conditional(rule: Rule) -> bool:

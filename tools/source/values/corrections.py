@@ -5,19 +5,11 @@ from collections.abc import Callable, Sequence
 from colorsys import rgb_to_hsv
 from typing import Literal, NamedTuple
 
-from fixui.tools.base.color import NOTICEABLE, Color
+from fixui.tools.base.color import Color
 from fixui.tools.css.values import amount, color
 from fixui.tools.source.values import costs
 from fixui.tools.source.values.declaration import TargetValue, Token
-from fixui.tools.source.values.roles import (
-    color_misfit,
-    is_for_a_state,
-    is_named,
-    is_same_scale,
-    is_step,
-    name_words,
-    role_of,
-)
+from fixui.tools.source.values.roles import color_misfit, is_named, is_same_scale, is_step, name_words, role_of
 from fixui.tools.source.values.tokens import has_value
 
 # Who else wants a token changed in the same way.
@@ -52,8 +44,6 @@ def correction(
         return Correction(costs.TOKEN_AT_FAULT)
     if rival := _rival(token, others, target, blame):
         return _doubted(f"{rival.name} has that value already, and {name} would no longer differ from it.")
-    if state := _state_beside(token, others, target):
-        return _doubted(f"{name} would come to look like {state.name}.")
     by_scale = _by_scale(token, others, target) if old is not None else []
     if old in by_scale:
         return _doubted(f"{name} fits its scale as it is.")
@@ -65,6 +55,8 @@ def correction(
         return _doubted(f"{name} is one step of a scale, and nothing shows that its other users are wrong too.")
     if target.is_typed_in and not blame and is_shared():
         return _doubted(f"{name} has other users, and the design has this value from no variable or style.")
+    if _is_of_another_variable(token, others, target) and is_shared():
+        return _doubted(f'{name} has other users, and is not the design\'s "{target.binding}".')
     if _is_near(token.value, target):
         return Correction(costs.TOKEN_AT_FAULT if blame else costs.TOKEN_NEARLY_RIGHT)
     # A colour's name says what it looks like, so that not even its only user makes it another colour.
@@ -94,14 +86,12 @@ def _rival(token: Token, others: Sequence[Token], target: TargetValue, blame: Bl
     return None
 
 
-def _state_beside(token: Token, others: Sequence[Token], target: TargetValue) -> Token | None:
-    """Such as `--surface-hover`, which shows on `--surface-soft` only while the two differ."""
-    old, new = color(token.value), color(target.value)
-    for other in (each for each in others if is_same_scale(each.name, token.name) and is_for_a_state(each.name)):
-        theirs = color(other.value)
-        if old and new and theirs and new.distance(theirs) < min(NOTICEABLE, old.distance(theirs) / 2):
-            return other
-    return None
+def _is_of_another_variable(token: Token, others: Sequence[Token], target: TargetValue) -> bool:
+    """The design's is for another role, or is what the project has as a sibling of this token."""
+    roles = {role_of(token.name), role_of(target.binding or "")} - {None}
+    siblings = (each for each in others if is_same_scale(each.name, token.name))
+    is_other_role = target.family == "color" and len(roles) > 1 and roles != {"text", "icon"}
+    return is_other_role or any(is_named(each.name, target.binding) for each in siblings)
 
 
 def _is_near(value: str, target: TargetValue) -> bool:

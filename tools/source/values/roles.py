@@ -15,24 +15,10 @@ _ROLES: dict[str, Role] = {
     **dict.fromkeys(("border", "line", "stroke", "outline", "divider", "ring", "hairline"), "border"),
     **dict.fromkeys(("bg", "background", "surface", "fill"), "surface"),
 }
-_STATES = {"hover", "hovered", "active", "pressed", "focus", "focused", "disabled", "selected", "visited"}
 # A token with one of these words is for that state or that part, and for nothing else.
 _PURPOSES = {
-    *_STATES,
-    *(
-        "placeholder",
-        "input",
-        "field",
-        "button",
-        "sidebar",
-        "chart",
-        "tooltip",
-        "badge",
-        "menu",
-        "table",
-        "switch",
-        "avatar",
-    ),
+    *("hover", "hovered", "active", "pressed", "focus", "focused", "disabled", "selected", "visited", "placeholder"),
+    *("input", "field", "button", "sidebar", "chart", "tooltip", "badge", "menu", "table", "switch", "avatar"),
     *("btn", "nav", "navbar", "header", "footer", "modal", "dialog", "chip", "tab"),
 }
 _FILLERS = {"color", "colors", "colour", "default", "size", "var", "palette", "theme", "vars"}
@@ -57,10 +43,6 @@ def telling_words(names: Iterable[str]) -> frozenset[str]:
 
 def is_step(word: str) -> bool:
     return _STEP.fullmatch(word) is not None
-
-
-def is_for_a_state(name: str) -> bool:
-    return not _STATES.isdisjoint(name_words(name))
 
 
 def is_same_scale(name: str, other: str) -> bool:

@@ -191,7 +191,8 @@ def strays(element: Styled, axis: Axis, cost: float, *, keeps_size: bool = False
 def sizes_of(element: Styled, axis: Axis, delta: float, cost: float) -> Iterator[Remedy]:
     """The sizes and limits that an element states, changed by so much."""
     for longhand in (axis.size_name, f"min-{axis.size_name}", f"max-{axis.size_name}", "flex-basis"):
-        if is_stated(element, longhand) and (grown := element.pixels(axis.size_name) + delta) > 0:
+        is_reset = longhand.startswith("min-") and not element.pixels(longhand)
+        if is_stated(element, longhand) and not is_reset and (grown := element.pixels(axis.size_name) + delta) > 0:
             yield assigning(cost, element, {longhand: px(grown)}, may_add=False)
 
 

@@ -55,11 +55,12 @@ RISKY = {
         {"background-color": "#fafafa"},
         "stay as it is in another theme",
     ),
-    "a surface that comes to look like its hover": (
+    "a least width that no phone has": (TAG, ".tag { min-width: 0; }", {"min-width": "680px"}, "may have no room"),
+    "a literal over an inherited token": (
         TAG,
-        ":root { --surface-soft: #f7f8fa; --surface-hover: #f1f1f1; } .tag { background: var(--surface-soft); }",
-        {"background-color": "#f0f0f0"},
-        "",
+        ":root { --ink: #b91c1c; } div:has(.tag) { color: var(--ink); } .tag { font-size: 12px; }",
+        {"color": "#0000ff"},
+        "gives up",
     ),
     "the browser's black for a token": (
         TAG,
