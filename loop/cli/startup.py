@@ -12,6 +12,8 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from fixui.tools.base import late_imports
+
 if TYPE_CHECKING:
     from fixui.loop.jobs.job import Job
     from fixui.loop.jobs.progress import Progress
@@ -63,7 +65,8 @@ def preload_for(job: "Job", *, fixing: bool = False) -> None:
 
     def load() -> None:
         if any(case.reference.design and case.reference.design.snapshot.images for case in job.cases):
-            from skimage.metrics import structural_similarity  # noqa: F401 (it brings SciPy along)
+            with late_imports.one_at_a_time:
+                from skimage.metrics import structural_similarity  # noqa: F401 (it brings SciPy along)
         for name in ("fixui.tools.source.locate", "fixui.loop.fixers.measured") if fixing else ():
             importlib.import_module(name)
 

@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
+from fixui.tools.base import late_imports
 from fixui.tools.gate import tolerances
 from fixui.tools.gate.check_table import Check
 from fixui.tools.gate.checks.pixels import AS_EXPORTED, PixelCheck
@@ -49,7 +50,8 @@ def _least_blocks(expected: Pixels, actual: Pixels, factor: int) -> Iterator[flo
 
 def _similarity(expected: Pixels, actual: Pixels, factor: int) -> NDArray[np.float32]:
     """For each pixel of the two pictures, reduced by `factor`."""
-    from skimage.metrics import structural_similarity
+    with late_imports.one_at_a_time:
+        from skimage.metrics import structural_similarity
 
     expected_small, actual_small = (
         np.asarray(Image.fromarray(each).reduce(factor), np.float32) for each in (expected, actual)

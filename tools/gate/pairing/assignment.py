@@ -3,6 +3,8 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from fixui.tools.base import late_imports
+
 
 def assign(costs: NDArray[np.float64], limit: float) -> list[tuple[int, int]]:
     """Pairs of row and column. Leaving a row without a partner costs `limit`."""
@@ -15,7 +17,8 @@ def assign(costs: NDArray[np.float64], limit: float) -> list[tuple[int, int]]:
         if len({column for _, column in pairs}) == len(pairs):
             return [pair if order == 1 else (pair[1], pair[0]) for pair in pairs]
 
-    from scipy.optimize import linear_sum_assignment
+    with late_imports.one_at_a_time:
+        from scipy.optimize import linear_sum_assignment
 
     rows, columns = linear_sum_assignment(np.minimum(costs, limit))
     return [(int(row), int(column)) for row, column in zip(rows, columns, strict=True) if costs[row, column] < limit]

@@ -288,11 +288,11 @@ async def test_an_arbitrary_size_keeps_the_line_height_that_its_step_gave(render
     await check(renderer, app, {"Card.jsx": jsx(markup)}, {"h3": {"font-size": "32px", "line-height": "36px"}})
 
 
-async def test_no_utility_goes_into_a_component_that_is_styled_by_a_module(renderer, app):
-    markup = "<b className={styles.tag}><span>A</span></b>"
+async def test_no_utility_or_inline_style_goes_into_a_component_that_is_styled_by_a_module(renderer, app):
+    markup = "<p className={styles.row}><b className={styles.tag}><span>A</span></b><i style={{ top: 0 }} /></p>"
     files = {
         "Card.jsx": jsx(markup, 'import styles from "./Card.module.css";'),
-        "Card.module.css": ".tag { font-size: 12px;«→ letter-spacing: 1px;» }",
+        "Card.module.css": ".row { margin: 0; } .tag { font-size: 12px;«→ letter-spacing: 1px;» }",
     }
     await check(renderer, app, files, {"span": {"letter-spacing": "1px"}})
 
@@ -315,12 +315,3 @@ async def test_a_line_height_or_tracking_in_pixels_goes_with_the_size_that_it_is
 async def test_a_step_keeps_the_line_height_that_was_right(renderer, app):
     markup = '<h3 className="«text-base→text-lg/6»">A</h3>'
     await check(renderer, app, {"Card.jsx": jsx(markup)}, {"h3": {"font-size": "18px", "line-height": "24px"}})
-
-
-async def test_no_inline_style_goes_into_a_component_that_is_styled_by_a_module(renderer, app):
-    markup = "<p className={styles.row}><b className={styles.tag}><span>A</span></b><i style={{ top: 0 }} /></p>"
-    files = {
-        "Card.jsx": jsx(markup, 'import styles from "./Card.module.css";'),
-        "Card.module.css": ".row { margin: 0; } .tag { font-size: 12px;«→ letter-spacing: 1px;» }",
-    }
-    await check(renderer, app, files, {"span": {"letter-spacing": "1px"}})
