@@ -319,3 +319,11 @@ async def test_a_vector_whose_regions_have_fills_of_their_own_is_not_held_to_one
     css = MARK.css + f".mark {{ background: linear-gradient(90deg, {left} 50%, #333333 50%); mask-image: {holes} }}"
     verdict = await judge_edited(studio, MARK, {"mark": edit}, '<div class="bar"><i class="mark"></i></div>', css)
     assert [each.property for each in verdict.findings] == found
+
+
+async def test_a_bar_that_stands_is_another_icon_than_one_that_lies(studio):
+    body = (
+        '<div class="tab" data-size="fixed fixed"><svg class="icon" data-size="fixed fixed"><path d="{}"/></svg></div>'
+    )
+    verdict = await studio.judge(Sketch(body.format("M2 7h16v6H2z"), PILE.css), body=body.format("M7 2h6v16H7z"))
+    assert summary(verdict) == [("icon", "pixels", "as in the export", "another shape")]

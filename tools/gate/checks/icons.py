@@ -23,6 +23,7 @@ OTHER_SHAPE = "another shape"
 SIZES = ("width", "height", "stroke-width")  # these are told from the ink, and say nothing of another icon
 _SOLID = 192  # of 255, which is the deepest ink
 _FAINT = 64
+_MOST_STRETCHED = 3  # beyond that, it is a bar that stands for one that lies
 
 
 def check(paired: PairedPage) -> Iterator[Mismatch]:
@@ -99,6 +100,9 @@ def reshaped(mismatches: Iterable[Mismatch]) -> set[Layer]:
 def _is_other_shape(expected: Pixels, actual: Pixels, scale: float) -> bool:
     """Whatever their colours and sizes: one has solid ink where the other has none within a pixel."""
     drawings = [_trimmed(expected), _trimmed(actual)]
+    flatter, taller = sorted((each.width / each.height for each in drawings), reverse=True)
+    if flatter > _MOST_STRETCHED * taller:
+        return True
     size = min(each.width for each in drawings), min(each.height for each in drawings)
     one, other = (np.asarray(each.resize(size, Image.Resampling.BOX), np.int16)[None] for each in drawings)
     beyond, _ = outside(one, other, math.ceil(scale))
