@@ -111,7 +111,7 @@ class Rounds:
         for case, (tracer, survey) in enumerate(zip(pages.tracers, surveys, strict=False)):
             tracer.blamed = dict.fromkeys(self.brief.suspect_tokens, "components")
             tracer.themed, tracer.expected = survey.themed, measurement.expected_in(case)
-            tracer.among_siblings = survey.plan.among_siblings
+            tracer.has_themes, tracer.among_siblings = survey.has_themes, survey.plan.among_siblings
             tracer.has_other_widths = len(widths) > 1
         search = Search(pages, measurement, own_cases, sharing, self._risk, self._explained(measurement), self._course)
         await search.run()

@@ -75,6 +75,11 @@ class Survey:
         values = {name: tuple(theme.get(name, "") for theme in self.themes) for name in self.tokens}
         return {name: each for name, each in values.items() if {*each} - {self.tokens[name]}}
 
+    @property
+    def has_themes(self) -> bool:
+        in_themes = (looks.values() for situation, looks in self.elsewhere.items() if situation.kind == "theme")
+        return bool(self.themed) or any(map(any, in_themes))
+
     def _add(self, situation: Situation, reading: dict[str, Any]) -> None:
         self.elsewhere[situation] = {int(index): look for index, look in reading["looks"].items()}
         self.themes += [reading["tokens"]] if reading.get("tokens") else []

@@ -30,6 +30,7 @@ class Context:
         self.sheets = Sheets(view, files)
         # What a search knows, and a verdict alone doesn't.
         self.themed: Mapping[str, tuple[str, ...]] = {}  # see `Setting`
+        self.has_themes = False
         self.expected: Mapping[str, Mapping[str, str]] = {}  # by an element's path, the values that it lacks
         self.among_siblings: tuple[str, ...] = ()  # see `Plan`
         self.has_other_widths = False  # the job has a case at another width

@@ -4,7 +4,6 @@ import re
 from collections.abc import Sequence
 
 from fixui.tools.css.syntax import Block
-from fixui.tools.css.values import is_color
 from fixui.tools.source.files.patches import Patch
 from fixui.tools.source.rendered.cascade import Declaration, Rule, Styled, hands_down
 from fixui.tools.source.rendered.context import Context
@@ -18,8 +17,8 @@ _STATE = re.compile(
     r"|\[(aria-|data-(state|disabled|invalid|selected|hovered|pressed|focus|open|checked|active|current|theme))"
     r"|[.-](dark|active|selected|current|open|disabled|invalid|error|checked)(?![\w-])"
 )
-_COLOR = re.compile(r"#[0-9a-fA-F]{3,8}\b|rgba?\([\d\s.,/]+\)")
-_STOCK_INK = re.compile(r"\btext-(black|white)\b")
+_COLOR = re.compile(r"#[0-9a-fA-F]{3,8}\b|rgba?\([\d\s.,/]+\)|(?<![\w-])[a-z]+-(black|white)(?![\w-])")
+_TOKEN = re.compile(r"var\(\s*--(?!tw-)")
 _PROPERTY_WORDS = {"font", "padding", "margin", "gap", "space", "spacing", "radius", "shadow", "width", "height"}
 
 
@@ -42,7 +41,7 @@ def risk_of_removal(context: Context, declaration: Declaration) -> str:
     if own := next((each for each in variables if not each.is_global and not each.name.startswith("--tw-")), None):
         return f"It takes away what `{own.name}` is there to set."
     colors = (each for styled in declaration.owner.lineage() for each in styled.contenders("color") if each.authored)
-    if "var(" in declaration.value and [each for each in colors if not hands_down(each, "color")] == [declaration]:
+    if _TOKEN.search(declaration.value) and [each for each in colors if not hands_down(each, "color")] == [declaration]:
         return "It gives up a token for the browser's own colour."
     if _FLUID.search(declaration.owner.resolve(declaration.value)):
         return "It takes away a value that follows the width."
@@ -52,17 +51,19 @@ def risk_of_removal(context: Context, declaration: Declaration) -> str:
 def risk_of_literal(context: Context, patch: Patch, goal: Goal) -> str:
     """Of a colour where the author had written none, in a project with another theme."""
     is_paint = any(target.family in ("color", "gradient") for target in goal.values())
-    has_themes = any(is_color(value) for values in context.themed.values() for value in values)
-    is_literal = any(_COLOR.search(edit.text) for edit in patch.edits)
-    return "The colour would stay as it is in another theme." if is_paint and has_themes and is_literal else ""
+    is_at_risk = is_paint and context.has_themes and _has_literal(patch)
+    return "The colour would stay as it is in another theme." if is_at_risk else ""
 
 
 def risk_over_a_token(element: Styled, patch: Patch, goal: Goal) -> str:
     """Of adding a plain colour to a text that has its component's token by inheritance."""
     winner = element.winner("color") if "color" in goal else None
-    is_plain = any(_COLOR.search(edit.text) or _STOCK_INK.search(edit.text) for edit in patch.edits)
-    has_token = winner and winner.owner.place != "outside" and "var(" in winner.value
-    return "It gives up the token that the text inherits." if is_plain and has_token else ""
+    has_token = winner and winner.owner.place != "outside" and _TOKEN.search(winner.value)
+    return "It gives up the token that the text inherits." if has_token and _has_literal(patch) else ""
+
+
+def _has_literal(patch: Patch) -> bool:
+    return any(_COLOR.search(edit.text) for edit in patch.edits)
 
 
 def is_conditional(rule: Rule) -> bool:
@@ -99,7 +100,7 @@ def _risk_of_spelling(context: Context, written: SourceDeclaration, patch: Patch
     old, new = " ".join(file.text[e.start : e.end] for e in edits if file), " ".join(edit.text for edit in edits)
     if _FLUID.search(old) and not _FLUID.search(new):
         return "It puts a fixed value in place of one that follows the width."
-    if old in ("transparent", "none") and (risk := risk_of_literal(context, patch, goal)):
+    if old.endswith(("transparent", "none")) and (risk := risk_of_literal(context, patch, goal)):
         return risk
     rule = file.block_at(written.offset) if file and not written.is_token else None
     return _risk_to_name(rule, old, new) if rule else ""

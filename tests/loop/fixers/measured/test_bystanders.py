@@ -49,6 +49,12 @@ RISKY = {
         {"background-color": "#fafafa"},
         "stay as it is in another theme",
     ),
+    "a new literal colour beside a theme that has no tokens": (
+        TAG,
+        ".tag { color: #111; } @media (prefers-color-scheme: dark) { .tag { color: #eee; } }",
+        {"background-color": "#fafafa"},
+        "stay as it is in another theme",
+    ),
     "a literal for no colour beside a theme": (
         TAG,
         THEMES + ".tag { color: var(--text-body); background-color: transparent; }",
