@@ -114,6 +114,7 @@ def test_a_step_of_tailwinds_scale_is_a_literal_where_a_variable_stood():
         ("leading-[36px] leading-[27px] leading-[20px] leading-6", "leading", "24px", "[20px]", "leading-6"),
         ("leading-[36px] leading-[27px] leading-[20px]", "leading", "24px", "5", "leading-6"),
         ("leading-[1.2] leading-[1.3] leading-[1.1]", "leading", "24px", None, "leading-6"),
+        ("p-[13px] gap-[30px] mt-[18px]", "gap", "0px", None, "gap-0"),
         ("p-4 p-2 p-6 p-8 mt-[50px] -mb-[18px] pl-[13px]", "gap", "30px", "6", "gap-[30px]"),
         ("p-4 p-2 p-6 p-8 mt-[50px] -mb-[18px] pl-[13px]", "gap", "20px", None, "gap-5"),
         ("p-12.5 mt-4.5 mb-25 mt-[1px] mb-[3px] pl-[13px]", "gap", "30px", "6", "gap-7.5"),

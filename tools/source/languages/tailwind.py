@@ -82,7 +82,7 @@ class WrittenClass(SourceDeclaration):
                     (edit,),
                     (Restyle(owner.ref, styles, twins_have=self._company()),),
                     option.cost,
-                    risk=self._risk(option.classes),
+                    risk=self._risk(f"{option.classes} {option.added}"),
                 )
             )
         return found

@@ -30,7 +30,7 @@ async def additions(context: Context, chooser: Chooser, element: Styled, goal: G
     cost = costs.ADDED + max(cost for cost, _ in choices)
     cost += costs.INDIRECT * await _is_styled_otherwise(context, element)
     found = []
-    of_size = variants_of_size(element, goal).removeprefix(theme.prefix)
+    of_size = variants_of_size(element, goal).removeprefix(theme.prefix).replace(pseudo, "")
     for rank, variant in enumerate(dict.fromkeys([*_variants(context, theme), of_size])):
         is_namespaced = theme.version < 4
         blank = ClassName(theme.prefix * (not is_namespaced) + variant + pseudo, "", theme.prefix * is_namespaced)

@@ -125,7 +125,7 @@ def _sizes(
         yield Option(cost, str(new), {"line-height": px(height)} if height else {})
     if is_kept:
         kept = owner.computed["line-height"]
-        _, name = chooser.best("line-height", TargetValue("line-height", kept, owner.units()))
+        _, name = chooser.best("line-height", TargetValue("line-height", kept, replace(owner.units(), em=size)))
         stated = replace(new, modifier=name.replace("leading-", "/"))
         yield Option(cost + costs.NEXT_CHOICE * bool(step), str(stated), {"line-height": kept})
 
@@ -133,7 +133,8 @@ def _sizes(
 def beside_its_size(chooser: Chooser, old: ClassName, variants: str, goal: Goal) -> list[Option]:
     """`text-xl md:text-4xl` may need `md:leading-10`, while `old` stays for the smaller size."""
     utility = next(iter(old.utilities()), None)
-    if len(goal) != 1 or variants == old.variants or not variants or not utility:
+    is_for_all_sizes = old.variants in ("", chooser.theme.prefix) and not old.important and "(" not in old.base
+    if len(goal) != 1 or not utility or not is_for_all_sizes or variants in ("", old.variants):
         return []
     ((longhand, target),) = goal.items()
     is_replaced = longhand in utility.sets

@@ -39,7 +39,8 @@ class Habit:
 
     def spells_out(self, step: str, arbitrary: str) -> bool:
         """Whether it would write `arbitrary` for a value that `step` has too."""
-        if not arbitrary[-2].isalpha():  # a ratio is mostly written out for want of a step
+        # Nobody spells out `p-0` or `border`, and a ratio mostly for want of a step.
+        if step in ("0", "") or not arbitrary[-2].isalpha():
             return False
         if self.keys[step] != self.keys[arbitrary] and not is_between_steps(step):
             return self.keys[arbitrary] > self.keys[step]

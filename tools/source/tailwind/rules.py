@@ -12,7 +12,7 @@ def variants_of_size(element: Styled, goal: Goal) -> str:
     """Those of the class that sets the font size, for a goal that goes by that size."""
     size = element.own("font-size") if {*goal} <= {*IN_EM} else None
     names = classes_in(size.rule.selector) & {*element.classes} if size else set()
-    return max((ClassName.read(name).variants for name in names), default="")
+    return max((ClassName.read(name).variants.rstrip("!") for name in names), default="")
 
 
 def rules_of(classes: set[str], element: Styled) -> list[Rule]:
