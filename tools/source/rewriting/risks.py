@@ -57,7 +57,7 @@ def risk_of_literal(context: Context, patch: Patch, goal: Goal) -> str:
 
 def risk_over_a_token(element: Styled, patch: Patch, goal: Goal) -> str:
     """Of adding a plain colour to a text that has its component's token by inheritance."""
-    winner = element.winner("color") if "color" in goal else None
+    winner = element.winner("color") if "color" in goal and not element.own("color") else None
     has_token = winner and winner.owner.place != "outside" and _TOKEN.search(winner.value)
     return "It gives up the token that the text inherits." if has_token and _has_literal(patch) else ""
 
